@@ -10,7 +10,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Real server processes on loopback. None outlives {@link #close} or this JVM's exit.
@@ -30,17 +31,18 @@ public final class Ensemble implements AutoCloseable {
     private final Ports ports = new Ports();
     private final List<Server> servers = new ArrayList<>();
     private final Home home;
+    private final @Nullable Links links;
     private final ExitHook exitHook;
 
     Ensemble(EnsembleBuilder spec) {
         home = new Home(spec.directory, spec.voters);
-        int[] quorumPorts = IntStream.generate(ports::reserve).limit(spec.size()).toArray();
-        int[] electionPorts = IntStream.generate(ports::reserve).limit(spec.size()).toArray();
+        List<PeerPorts> peers = Stream.generate(() -> PeerPorts.reserve(ports)).limit(spec.size()).toList();
+        links = spec.proxiedLinks ? new Links(peers, ports) : null;
         for (int id = 1; id <= spec.size(); id++) {
             Map<String, String> membership = new LinkedHashMap<>();
             for (int peer = 1; spec.size() > 1 && peer <= spec.size(); peer++) {
-                membership.put("server." + peer, Ports.HOST + ":" + quorumPorts[peer - 1] + ":"
-                        + electionPorts[peer - 1] + (peer > spec.voters ? ":observer" : ""));
+                PeerPorts seen = links == null || peer == id ? peers.get(peer - 1) : links.proxy(id, peer);
+                membership.put("server." + peer, seen.address() + (peer > spec.voters ? ":observer" : ""));
             }
             if (id > spec.voters) {
                 membership.put("peerType", "observer");
@@ -70,6 +72,14 @@ public final class Ensemble implements AutoCloseable {
             throw new EnsembleException("There is no server " + id + " among " + servers.size());
         }
         return servers.get(id - 1);
+    }
+
+    /** Needs {@link EnsembleBuilder#proxiedLinks}. */
+    public Links links() {
+        if (links == null) {
+            throw new EnsembleException("This ensemble was built without proxiedLinks()");
+        }
+        return links;
     }
 
     public String connectString() {
@@ -144,6 +154,9 @@ public final class Ensemble implements AutoCloseable {
                 }
             } finally {
                 killAll();
+                if (links != null) {
+                    links.close();
+                }
             }
         }
     }

@@ -17,6 +17,7 @@ public final class EnsembleBuilder {
     int observers;
     @Nullable Path directory;
     int firstClientPort;
+    boolean proxiedLinks;
     String logLevel = "INFO";
     List<String> jvmOptions = List.of("-Xmx256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
 
@@ -91,6 +92,12 @@ public final class EnsembleBuilder {
     /** Prefers this client port for server 1, the next for server 2, and so on. A taken port is replaced. */
     public EnsembleBuilder clientPortsFrom(int port) {
         firstClientPort = port;
+        return this;
+    }
+
+    /** Routes all traffic between servers through this process, so that {@link Ensemble#links} can disturb it. */
+    public EnsembleBuilder proxiedLinks() {
+        proxiedLinks = true;
         return this;
     }
 

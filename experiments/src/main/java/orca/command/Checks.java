@@ -1,0 +1,38 @@
+package orca.command;
+
+import java.util.Map;
+import orca.cad.Settings;
+import orca.compare.Contender;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+
+/** Checks of options that several commands have. Each fails before anything is started. */
+final class Checks {
+    /** Each is a JVM on this machine, so a larger number is far more likely a slip than a wish. */
+    static final int MAX_SERVERS = 15;
+
+    private Checks() {}
+
+    static int inRange(CommandSpec command, String option, int value, int least, int most) {
+        if (value < least || value > most) {
+            throw new ParameterException(command.commandLine(),
+                    option + " must be from " + least + " to " + most + ", not " + value);
+        }
+        return value;
+    }
+
+    /** Returns the values of {@code --set} if a server would accept them. */
+    static Map<String, String> orcaSettings(CommandSpec command, Map<String, String> settings) {
+        try {
+            for (String key : settings.keySet()) {
+                if (key.equals(Contender.MODE_KEY) || !key.startsWith("orca.")) {
+                    throw new IllegalArgumentException("it takes orca.* keys other than orca.mode, not " + key);
+                }
+            }
+            Settings.parse(settings);
+            return settings;
+        } catch (IllegalArgumentException e) {
+            throw new ParameterException(command.commandLine(), "--set: " + e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package orca.command;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CompareIT {
+    @TempDir
+    private Path directory;
+
+    @Test
+    void tinyComparisonMeasuresEverySystemOnEveryLoad() throws Exception {
+        try (Job compare = compare(
+                "--modes orca --stock 3.4.14 --servers 3 --workloads F,Dx10 --warmup 1 --duration 1 --json "
+                        + "--records 200")) {
+            assertThat(compare.awaitExit()).as(compare.err()).isZero();
+
+            JsonNode rows = new ObjectMapper().readTree(compare.out()).get("results");
+            assertThat(rows).map(row -> row.get("load").asText() + " " + row.get("system").asText())
+                    .containsExactly("F 3.4.14", "F orca", "Dx10 3.4.14", "Dx10 orca");
+            assertThat(rows).allSatisfy(row -> {
+                assertThat(row.get("errors")).isEmpty();
+                assertThat(row.get("ratio").asDouble()).isPositive();
+                assertThat(row.get("serverCpuMicrosPerOp").asDouble()).isPositive();
+                assertThat(row.get("p50Micros").asDouble()).isBetween(1.0, row.get("p99Micros").asDouble());
+            });
+            assertThat(rows.at("/0/readsWaitedShare").isNull()).isTrue();
+            assertThat(rows.at("/1/readsWaitedShare").asDouble()).isStrictlyBetween(0.0, 1.0);
+            assertThat(compare.err()).contains("Rehearsal", "Trial 2 of 2, ORCA orca");
+            assertThat(Job.scratch(directory)).isEmptyDirectory();
+        }
+    }
+
+    @Test
+    void serverThatDiesIsReportedAndCostsOnlyItsOwnTrial() throws Exception {
+        // The first trial's records do not fit its heap; neither do the second's, but it must still be tried.
+        try (Job compare = compare("--modes none --stock 3.9.6-nosync,3.4.14-nosync --servers 1 --workloads W "
+                + "--warmup 0 --heap 64 --records 100000")) {
+            assertThat(compare.awaitExit()).isOne();
+
+            assertThat(compare.out()).startsWith("| Load | System").contains("OutOfMemoryError",
+                    "- Trial 1 of 2, ZooKeeper 3.9.6, forceSync=no, was abandoned",
+                    "- Trial 2 of 2, ZooKeeper 3.4.14, forceSync=no, was abandoned");
+        }
+    }
+
+    @Test
+    void controlCLeavesNothingBehind() throws Exception {
+        try (Job compare = compare("--quick --records 100 --warmup 600")) {
+            compare.awaitOutput("warming up");
+            List<ProcessHandle> servers = compare.children();
+
+            compare.pressControlC();
+
+            assertThat(compare.awaitExit()).isEqualTo(130);
+            assertThat(servers).isNotEmpty().noneMatch(ProcessHandle::isAlive);
+            assertThat(Job.scratch(directory)).isEmptyDirectory();
+            assertThat(compare.err()).doesNotContain("abandoned", "Exception");
+        }
+    }
+
+    private Job compare(String options) throws IOException {
+        return Job.orca(directory, ("compare " + options).split(" "));
+    }
+}

@@ -31,6 +31,11 @@
       <artifactId>commons-io</artifactId>
       <version>${commons-io.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>9.8</version>
+    </dependency>
     <!-- The client's classes carry these annotations, and the compiler warns when it cannot see them. -->
     <dependency>
       <groupId>com.github.spotbugs</groupId>

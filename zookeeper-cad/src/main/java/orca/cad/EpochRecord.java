@@ -18,8 +18,9 @@ public record EpochRecord(long epoch, Mode mode, int leaseMs, SortedMap<Long, Lo
     /** Stands for a history that has only ever been classic. */
     public static final EpochRecord NONE = new EpochRecord(0, Mode.CLASSIC, 0, new TreeMap<>());
 
-    private static final Pattern TEXT =
-            Pattern.compile("epoch=([0-9]{1,10})\nmode=([a-z]+)\nleaseMs=([0-9]{1,9})\n((?:end=0x[0-9a-f]+\n)*+)");
+    /** Unknown lines may follow, but not a damaged end: skipping it would let a session outlive its lost write. */
+    private static final Pattern TEXT = Pattern.compile(
+            "epoch=([0-9]{1,10})\nmode=([a-z]+)\nleaseMs=([0-9]{1,9})\n((?:end=0x[0-9a-f]+\n)*+)(?!end=)");
 
     public EpochRecord {
         ends = Collections.unmodifiableSortedMap(new TreeMap<>(ends));

@@ -177,8 +177,10 @@ public final class LeaderReplica extends Replica {
     @Override
     public long endTurn(long nowNanos) {
         long nextRemovalNanos = activeSet.expire(nowNanos);
+        boolean writersWaited = !mayWrite(nowNanos);
         advance();
-        news = false;
+        // No event may follow to wake the writers that this turn has let in.
+        news = writersWaited && mayWrite(nowNanos);
         boolean serving = isServing(nowNanos);
         servedLastTurn = serving;
         if (serving && barriers.isDue()) {

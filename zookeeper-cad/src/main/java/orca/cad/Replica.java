@@ -42,7 +42,10 @@ public abstract sealed class Replica permits LeaderReplica, LearnerReplica {
     /** Takes the actions that the events since the last call require, and returns when to call at the latest. */
     public abstract long endTurn(long nowNanos);
 
-    /** Whether {@link #demand} or {@link #requestBarrier} has left work for another {@link #endTurn}. */
+    /**
+     * Whether there is work for another {@link #endTurn}: left by {@link #demand} or {@link #requestBarrier}, or
+     * writes that a leader can now take.
+     */
     public abstract boolean hasNews();
 
     /** Reports that the log is on disk through the index. */

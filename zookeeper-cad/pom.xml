@@ -7,4 +7,12 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>zookeeper-cad</artifactId>
+
+  <dependencies>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>

@@ -3,6 +3,7 @@ package orca.command;
 import java.util.function.Function;
 import orca.cad.Mode;
 import orca.compare.Load;
+import orca.faults.FaultsCommand;
 import orca.faults.ensemble.EnsembleException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -20,6 +21,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             UpCommand.class,
             StatusCommand.class,
             CompareCommand.class,
+            FaultsCommand.class,
         })
 public final class OrcaCommand {
     private OrcaCommand() {}

@@ -71,10 +71,6 @@ public final class FaultsCommand implements Callable<Integer> {
     @Option(names = "--keep-going", description = KEEP_GOING)
     private boolean keepGoing;
 
-    @Mixin
-    @SuppressWarnings("UnusedVariable") // picocli reads it.
-    private final HelpOption help = new HelpOption();
-
     @Override
     public Integer call() {
         return Errors.explained(spec, () -> {
@@ -87,15 +83,14 @@ public final class FaultsCommand implements Callable<Integer> {
 
     @Command(name = "resume", description = "Continues a run that was stopped, from the round that it was in.")
     int resume(@Parameters(paramLabel = "DIR", description = "The run's directory.") Path directory,
-            @Option(names = "--keep-going", description = KEEP_GOING) boolean goOn, @Mixin HelpOption unused) {
+            @Option(names = "--keep-going", description = KEEP_GOING) boolean goOn) {
         return Errors.explained(spec, () -> play(Run.open(directory), goOn));
     }
 
     @Command(name = "check", description = "Checks the history of a kept round again, and rewrites its timeline.")
     int check(@Parameters(paramLabel = "DIR", description = "The round's directory.") Path directory,
             @Option(names = "--hold-to", paramLabel = "MODE", required = true,
-                    description = "Whose promises bind: ${COMPLETION-CANDIDATES}.") Promise promise,
-            @Mixin HelpOption unused) {
+                    description = "Whose promises bind: ${COMPLETION-CANDIDATES}.") Promise promise) {
         return Errors.explained(spec, () -> {
             var round = new Round(directory);
             if (!Files.isRegularFile(round.historyFile())) {

@@ -42,10 +42,6 @@ final class MeasureCommand implements Callable<Integer> {
     @Mixin
     private final TestbedOptions testbed = new TestbedOptions();
 
-    @Mixin
-    @SuppressWarnings("UnusedVariable") // picocli reads it.
-    private final HelpOption help = new HelpOption();
-
     private interface Trial<T> {
         T run() throws IOException, InterruptedException;
     }

@@ -60,7 +60,8 @@ final class UpCommand implements Callable<Integer> {
             builder.directory(data);
         }
         PrintWriter out = command.commandLine().getOut();
-        out.println("Mode " + mode.key() + ". Promise: " + mode.promise() + ".");
+        out.println("Mode: " + mode.key());
+        out.println("Promise: " + mode.promise());
         try (Ensemble ensemble = builder.start()) {
             Map<Server, String> roles = describe(ensemble, out);
             while (ensemble.servers().stream().anyMatch(Server::isRunning)) {

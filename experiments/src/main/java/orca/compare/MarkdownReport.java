@@ -31,8 +31,8 @@ public final class MarkdownReport {
                     waited == null ? "-" : format("%.1f%%", 100 * waited),
                     format("%,d", figures.errorCount()), row.contender().canLose()));
             if (figures.staleMisses() > 0) {
-                notes.add(format("%s missed a newly inserted record in %,d reads of %s.",
-                        row.contender().title(), figures.staleMisses(), row.load()));
+                notes.add(format("%s missed a newly inserted record in %s of %s.",
+                        row.contender().title(), count(figures.staleMisses(), "read"), row.load()));
             }
         }
         return table + "\n" + conditions(results.plan(), machine) + baselines(results) + "\n"
@@ -69,11 +69,12 @@ public final class MarkdownReport {
     }
 
     private static String list(String heading, List<String> items) {
-        return items.isEmpty() ? "" : items.stream().map(item -> "- " + Table.escape(item) + "\n")
+        return items.isEmpty() ? "" : items.stream()
+                .map(item -> item.lines().map(String::strip).map(Table::escape).collect(joining("\n  - ", "- ", "\n")))
                 .collect(joining("", "\n" + heading + ":\n\n", ""));
     }
 
-    private static String count(int number, String noun) {
-        return number + " " + noun + (number == 1 ? "" : "s");
+    private static String count(long number, String noun) {
+        return format("%,d %s%s", number, noun, number == 1 ? "" : "s");
     }
 }

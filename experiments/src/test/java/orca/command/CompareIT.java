@@ -1,11 +1,13 @@
 package orca.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -39,14 +41,15 @@ class CompareIT {
 
     @Test
     void serverThatDiesIsReportedAndCostsOnlyItsOwnTrial() throws Exception {
-        // The first trial's records do not fit its heap; neither do the second's, but it must still be tried.
-        try (Job compare = compare("--modes none --stock 3.9.6-nosync,3.4.14-nosync --servers 1 --workloads W "
-                + "--warmup 0 --heap 64 --records 100000")) {
-            assertThat(compare.awaitExit()).isOne();
+        try (Job compare = compare("--modes none --stock 3.4.14-nosync,3.9.6 --servers 1 --sessions 1 --workloads W "
+                + "--warmup 0 --duration 3 --records 100")) {
+            compare.awaitOutput("Trial 1");
+            await().atMost(Duration.ofMinutes(1)).until(compare::children, servers -> !servers.isEmpty())
+                    .forEach(ProcessHandle::destroyForcibly);
 
-            assertThat(compare.out()).startsWith("| Load | System").contains("OutOfMemoryError",
-                    "- Trial 1 of 2, ZooKeeper 3.9.6, forceSync=no, was abandoned",
-                    "- Trial 2 of 2, ZooKeeper 3.4.14, forceSync=no, was abandoned");
+            assertThat(compare.awaitExit()).isOne();
+            assertThat(compare.out()).startsWith("| Load | System").containsPattern("W +\\| ZooKeeper 3.9.6 .* 1.00x")
+                    .contains("- Trial 1 of 2, ZooKeeper 3.4.14, forceSync=no, was abandoned", "server 1");
         }
     }
 

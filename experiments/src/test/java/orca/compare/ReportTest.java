@@ -85,7 +85,7 @@ class ReportTest {
         results.addProblem("Trial 1 was abandoned.\nserver 2 exited");
 
         assertThat(results.isClean()).isFalse();
-        assertThat(MarkdownReport.of(results, MACHINE)).endsWith("- Trial 1 was abandoned. server 2 exited\n");
+        assertThat(MarkdownReport.of(results, MACHINE)).endsWith("- Trial 1 was abandoned.\n  - server 2 exited\n");
     }
 
     @Test

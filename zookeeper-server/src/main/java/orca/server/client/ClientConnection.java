@@ -1,0 +1,263 @@
+package orca.server.client;
+
+import io.netty.channel.Channel;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.util.List;
+import orca.cad.Level;
+import orca.cad.Zxids;
+import org.apache.jute.Record;
+import org.apache.zookeeper.Login;
+import org.apache.zookeeper.WatchedEvent;
+import org.apache.zookeeper.ZooDefs.OpCode;
+import org.apache.zookeeper.data.Id;
+import org.apache.zookeeper.proto.ConnectRequest;
+import org.apache.zookeeper.proto.ReplyHeader;
+import org.apache.zookeeper.server.CnxnAdapter;
+import org.apache.zookeeper.server.Request;
+import org.apache.zookeeper.server.ServerAdapter;
+import org.apache.zookeeper.server.ServerStats;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A client's connection from its connect request on: the handshake, and upstream's view of it. */
+final class ClientConnection extends CnxnAdapter {
+    private static final Logger LOG = LoggerFactory.getLogger(ClientConnection.class);
+    private static final int HEADER_BYTES = 2 * Integer.BYTES;
+
+    /** A reconnect that the leader has ruled on. The client hears of it once the barrier has passed. */
+    private record Verdict(boolean valid, long ticket) {}
+
+    final RequestQueue requests;
+    final Outbox outbox;
+    /** Whether it is in the service's lists of those names. */
+    boolean dirty;
+    boolean touched;
+
+    private final Channel channel;
+    private final InetSocketAddress remote;
+    private final ClientService service;
+    private final long presentedZxid;
+    private List<Id> identities = List.of();
+    private @Nullable Verdict verdict;
+    private boolean hasSession;
+    private boolean closed;
+
+    ClientConnection(Channel channel, InetSocketAddress remote, ClientService service, @Nullable Login saslLogin,
+            long presentedZxid) {
+        super(saslLogin);
+        this.channel = channel;
+        this.remote = remote;
+        this.service = service;
+        this.presentedZxid = presentedZxid;
+        outbox = new Outbox(this, channel, service, presentedZxid);
+        requests = new RequestQueue(this, service, outbox);
+        addAuthInfo(new Id("ip", remote.getAddress().getHostAddress()));
+        resetStats();
+    }
+
+    void connect(ConnectRequest request) {
+        packetReceived();
+        ServerAdapter server = service.server;
+        int timeout = Math.min(Math.max(request.getTimeOut(), server.getMinSessionTimeout()),
+                server.getMaxSessionTimeout());
+        setSessionTimeout(timeout);
+        long sessionId = request.getSessionId();
+        if (sessionId == 0) {
+            if (isCaughtUpWithClient()) {
+                service.bind(service.newSessionId(), this);
+                requests.createSession(new Request(this, getSessionId(), 0, OpCode.createSession,
+                        ByteBuffer.allocate(Integer.BYTES).putInt(0, timeout), identities));
+            }
+        } else if (server.isPassword(sessionId, request.getPasswd())) {
+            service.bind(sessionId, this);
+            service.sequencer.resume(sessionId, timeout, presentedZxid, this::ruled);
+        } else {
+            // Whoever has the session keeps it.
+            server.finishSessionInit(this, false);
+        }
+    }
+
+    /** Takes one frame, without its length. */
+    void receive(ByteBuffer frame) {
+        if (closed) {
+            return;
+        }
+        packetReceived();
+        if (hasSession) {
+            service.touch(this);
+        }
+        int xid = frame.getInt();
+        int type = frame.getInt();
+        if (type == OpCode.ping) {
+            outbox.ping();
+            return;
+        }
+        // A session is made by connecting. As a request, that opcode is as unknown as any.
+        requests.add(new Request(this, getSessionId(), xid, type == OpCode.createSession ? OpCode.error : type,
+                frame.slice(), identities()));
+        if (requests.isBlocked() || requests.isFull()) {
+            service.markDirty(this);
+        }
+    }
+
+    /** Does whatever has become possible, and says whether anything is left waiting. */
+    boolean progress(boolean inContact) {
+        if (verdict != null && verdict.ticket() <= service.replica.passedBarrier()) {
+            finishReconnect(verdict.valid());
+        }
+        requests.advance();
+        boolean wasFull = outbox.isFull();
+        if (!closed) {
+            outbox.send(inContact);
+        }
+        if (wasFull && !outbox.isFull()) {
+            service.markDirty(this);
+        }
+        if (channel.config().isAutoRead() == requests.isFull()) {
+            channel.config().setAutoRead(!requests.isFull());
+        }
+        return !closed && (verdict != null || requests.isBlocked() || !outbox.isEmpty());
+    }
+
+    /** Whether the server, not the client, is why this connection's pings go unread. */
+    boolean isThrottled() {
+        return hasSession && requests.isFull() && channel.isWritable();
+    }
+
+    void authenticate(Request request) {
+        outbox.expect(Level.MEMORY, 0, false);
+        try {
+            service.server.processPacket(this, ByteBuffer.allocate(HEADER_BYTES + request.request.remaining())
+                    .putInt(request.cxid).putInt(request.type).put(request.request).flip());
+        } catch (IOException | RuntimeException e) {
+            LOG.warn("Closing the connection from {}: malformed authentication packet ({})", remote, e.toString());
+            close();
+        }
+    }
+
+    /** An unchanging copy, since a write may be prepared after a later authentication. */
+    List<Id> identities() {
+        return identities;
+    }
+
+    void countSent() {
+        packetSent();
+    }
+
+    @Override
+    public void addAuthInfo(Id id) {
+        super.addAuthInfo(id);
+        identities = List.copyOf(authInfo);
+    }
+
+    @Override
+    public boolean removeAuthInfo(Id id) {
+        boolean removed = super.removeAuthInfo(id);
+        identities = List.copyOf(authInfo);
+        return removed;
+    }
+
+    @Override
+    public void sendResponse(ReplyHeader header, @Nullable Record body, @Nullable String tag) {
+        outbox.reply(header, body);
+    }
+
+    @Override
+    public void process(WatchedEvent event) {
+        outbox.event(event);
+    }
+
+    @Override
+    protected void sendConnectResponse(ByteBuffer frame) {
+        outbox.connectResponse(frame);
+    }
+
+    @Override
+    public void sendCloseSession() {
+        if (service.loop.isCurrent()) {
+            disableRecv();
+            outbox.closeAfterQueued();
+        } else {
+            service.loop.execute(this::close);
+        }
+    }
+
+    @Override
+    public void enableRecv() {
+        hasSession = true;
+        requests.setOpen(true);
+    }
+
+    @Override
+    public void disableRecv() {
+        hasSession = false;
+        requests.setOpen(false);
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            verdict = null;
+            requests.clear();
+            service.closed(this);
+            var unused = channel.close();
+        }
+    }
+
+    @Override
+    public InetAddress getSocketAddress() {
+        return remote.getAddress();
+    }
+
+    @Override
+    public InetSocketAddress getRemoteSocketAddress() {
+        return remote;
+    }
+
+    @Override
+    public long getOutstandingRequests() {
+        return requests.size();
+    }
+
+    @Override
+    public int getInterestOps() {
+        return channel.config().isAutoRead() ? SelectionKey.OP_READ : 0;
+    }
+
+    @Override
+    protected ServerStats serverStats() {
+        return service.server.serverStats();
+    }
+
+    private void ruled(boolean valid) {
+        if (!closed) {
+            verdict = new Verdict(valid, service.requestBarrier());
+            service.markDirty(this);
+        }
+    }
+
+    /** Either answer tells of everything that the leader had: the session's own writes, or its expiry. */
+    private void finishReconnect(boolean valid) {
+        verdict = null;
+        if (isCaughtUpWithClient()) {
+            outbox.expect(service.policy.revealLevel(), service.check.appliedIndex(), false);
+            service.server.finishSessionInit(this, valid);
+        }
+    }
+
+    /** Closes the connection if not, so that the client tries another server. */
+    private boolean isCaughtUpWithClient() {
+        if (presentedZxid > service.check.appliedIndex()) {
+            LOG.info("Refusing {}, which has seen {}; this server is at {}", remote, Zxids.hex(presentedZxid),
+                    Zxids.hex(service.check.appliedIndex()));
+            close();
+        }
+        return !closed;
+    }
+}

@@ -1,0 +1,191 @@
+package orca.server.client;
+
+import java.util.ArrayDeque;
+import java.util.Queue;
+import orca.cad.Level;
+import orca.server.storage.LogEntry;
+import orca.server.wire.Write;
+import org.apache.zookeeper.KeeperException.Code;
+import org.apache.zookeeper.ZooDefs.OpCode;
+import org.apache.zookeeper.proto.ReplyHeader;
+import org.apache.zookeeper.server.Request;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps one session's requests in order. A read executes after the session's earlier writes are applied here and
+ * before its later ones are, so a write leaves for the leader only once no read before it can still have to wait.
+ */
+final class RequestQueue {
+    /** Past either of these the socket is not read. */
+    private static final int MAX_REQUESTS = 4096;
+    private static final long MAX_BYTES = 2L << 20;
+    /** Reads between writes in flight must execute even if the client is not reading, so they are few. */
+    private static final int MAX_ADMITTED_READS = 64;
+
+    private static final class Operation {
+        private final Request request;
+        private final int bytes;
+        /** For a read, the barrier that it waits for, or 0. */
+        private long ticket;
+        /** For a write, what its acknowledgement waits for. */
+        private Level level = Level.DURABLE;
+
+        Operation(Request request) {
+            this.request = request;
+            bytes = request.request.capacity();
+        }
+    }
+
+    private final ClientConnection connection;
+    private final ClientService service;
+    private final Outbox outbox;
+    private final Queue<Operation> arrived = new ArrayDeque<>();
+    /** Writes sent to the leader, and reads that have their lease check or barrier. */
+    private final Queue<Operation> admitted = new ArrayDeque<>();
+
+    private long bytes;
+    private int writesInFlight;
+    private long lastTicket;
+    private boolean open;
+
+    RequestQueue(ClientConnection connection, ClientService service, Outbox outbox) {
+        this.connection = connection;
+        this.service = service;
+        this.outbox = outbox;
+    }
+
+    /** Sends the write that creates the session. Nothing else is admitted until {@link #setOpen}. */
+    void createSession(Request request) {
+        Operation operation = new Operation(request);
+        bytes += operation.bytes;
+        submit(operation);
+    }
+
+    void setOpen(boolean value) {
+        open = value;
+    }
+
+    void add(Request request) {
+        Operation operation = new Operation(request);
+        bytes += operation.bytes;
+        arrived.add(operation);
+        advance();
+    }
+
+    /** Applies the transaction if it answers this queue's oldest write, and says whether it did. */
+    boolean apply(LogEntry entry) {
+        Operation oldest = admitted.peek();
+        int type = entry.header().getType();
+        if (oldest == null || oldest.request.cxid != entry.header().getCxid() || !Write.isWrite(oldest.request.type)
+                || (type != oldest.request.type && type != OpCode.error)) {
+            return false;
+        }
+        retire();
+        writesInFlight--;
+        service.writeFinished(oldest.bytes);
+        service.check.apply(entry, oldest.request, oldest.level, outbox);
+        advance();
+        return true;
+    }
+
+    /** Executes and admits as far as possible. */
+    void advance() {
+        do {
+            while (mayExecute(admitted.peek())) {
+                execute(retire());
+            }
+        } while (admitNext());
+    }
+
+    /** Drops everything. Writes that have left may still take effect. */
+    void clear() {
+        admitted.stream().filter(each -> Write.isWrite(each.request.type))
+                .forEach(write -> service.writeFinished(write.bytes));
+        admitted.clear();
+        arrived.clear();
+        open = false;
+    }
+
+    int size() {
+        return arrived.size() + admitted.size();
+    }
+
+    /** Whether something other than a transaction from the leader has to happen before the queue can move. */
+    boolean isBlocked() {
+        return !arrived.isEmpty() || (writesInFlight == 0 && !admitted.isEmpty());
+    }
+
+    boolean isFull() {
+        return size() >= MAX_REQUESTS || bytes >= MAX_BYTES;
+    }
+
+    private boolean mayExecute(@Nullable Operation oldest) {
+        return oldest != null && !Write.isWrite(oldest.request.type) && hasPassed(oldest.ticket)
+                && (writesInFlight > 0 || !outbox.isFull());
+    }
+
+    private boolean admitNext() {
+        Operation next = arrived.peek();
+        if (next == null || !open || outbox.isFull()) {
+            return false;
+        }
+        int type = next.request.type;
+        if (type == OpCode.auth || type == OpCode.sasl) {
+            // It changes what later requests may do, and must not change what earlier ones may.
+            if (!admitted.isEmpty()) {
+                return false;
+            }
+            admitted.add(arrived.remove());
+        } else if (Write.isWrite(type)) {
+            if (!hasPassed(lastTicket) || !service.hasRoomForWrite()) {
+                return false;
+            }
+            open = type != OpCode.closeSession;
+            submit(arrived.remove());
+        } else {
+            if (admitted.size() - writesInFlight >= MAX_ADMITTED_READS) {
+                return false;
+            }
+            next.ticket = type == OpCode.sync || !service.mayRead() ? service.requestBarrier() : 0;
+            lastTicket = Math.max(lastTicket, next.ticket);
+            admitted.add(arrived.remove());
+        }
+        return true;
+    }
+
+    private void submit(Operation write) {
+        Request request = write.request;
+        write.level = WriteLevels.of(service.policy, request.type, request.request);
+        admitted.add(write);
+        writesInFlight++;
+        service.submit(new Write(request.sessionId, request.cxid, request.type, request.request.duplicate(),
+                connection.identities(), write.level), write.bytes);
+    }
+
+    private void execute(Operation operation) {
+        Request request = operation.request;
+        switch (request.type) {
+            case OpCode.getData, OpCode.exists, OpCode.getChildren, OpCode.getChildren2, OpCode.getACL -> {
+                service.check.read(request, outbox);
+                service.counters.readsServed++;
+                service.counters.readsWaited += operation.ticket != 0 || outbox.wasHeld() ? 1 : 0;
+            }
+            case OpCode.sync, OpCode.setWatches -> service.check.read(request, outbox);
+            case OpCode.auth, OpCode.sasl -> connection.authenticate(request);
+            default -> {
+                outbox.expect(Level.MEMORY, 0, false);
+                outbox.reply(new ReplyHeader(request.cxid, 0, Code.UNIMPLEMENTED.intValue()), null);
+            }
+        }
+    }
+
+    private Operation retire() {
+        Operation oldest = admitted.remove();
+        bytes -= oldest.bytes;
+        return oldest;
+    }
+
+    private boolean hasPassed(long ticket) {
+        return ticket == 0 || ticket <= service.replica.passedBarrier();
+    }
+}

@@ -1,0 +1,96 @@
+package orca.server.storage;
+
+import java.io.IOException;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import orca.cad.Zxids;
+import org.apache.zookeeper.server.ZooKeeperServer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes a snapshot every {@code snapCount} transactions or so, in the background. */
+final class Snapshotter {
+    private static final Logger LOG = LoggerFactory.getLogger(Snapshotter.class);
+    /** Bounds the replay at a start when values are large. */
+    private static final long MAX_LOG_BYTES = 4L << 30;
+
+    private record Job(TreeImage image, CompletableFuture<Boolean> committed, CompletableFuture<Boolean> done) {}
+
+    private final SnapshotFiles files;
+    private final Store.Listener listener;
+    private final int snapCount = ZooKeeperServer.getSnapCount();
+
+    private @Nullable Job job;
+    private long entriesLeft;
+    private long bytesLeft;
+
+    Snapshotter(SnapshotFiles files, Store.Listener listener) {
+        this.files = files;
+        this.listener = listener;
+        restartCount();
+    }
+
+    /** Randomized, so that the servers of an ensemble do not all take theirs at once. */
+    void restartCount() {
+        entriesLeft = snapCount / 2L + ThreadLocalRandom.current().nextInt(snapCount / 2) + 1;
+        bytesLeft = MAX_LOG_BYTES;
+    }
+
+    void count(long entries, long bytes) {
+        entriesLeft -= entries;
+        bytesLeft -= bytes;
+    }
+
+    /** Lets a finished snapshot be published if it is committed, and says whether the next one is due. */
+    boolean advance(long committedZxid) {
+        if (job != null && committedZxid >= job.image().zxid()) {
+            job.committed().complete(true);
+        }
+        if (job != null && job.done().isDone()) {
+            job = null;
+        }
+        return job == null && (entriesLeft <= 0 || bytesLeft <= 0);
+    }
+
+    /** Starts a snapshot, which is published once it is committed and {@code logged} has completed. */
+    void start(Tree tree, CompletableFuture<Boolean> logged) {
+        restartCount();
+        Job started = new Job(TreeImage.take(tree), new CompletableFuture<>(), new CompletableFuture<>());
+        job = started;
+        Thread thread = new Thread(() -> write(started, logged), "orca-snapshot");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    /** Gives up a snapshot that is under way, since the next leader may not have all of it. */
+    void abort() {
+        if (job != null) {
+            job.image().close();
+            job.committed().cancel(false);
+            if (!job.done().join()) {
+                entriesLeft = 0;
+            }
+            job = null;
+        }
+    }
+
+    private void write(Job started, CompletableFuture<Boolean> logged) {
+        long zxid = started.image().zxid();
+        try {
+            try (TreeImage image = started.image()) {
+                files.prepare(image);
+            }
+            logged.join();
+            started.committed().join();
+            files.publish(DataDirs.SNAPSHOT, zxid);
+            LOG.info("Took a snapshot at {}", Zxids.hex(zxid));
+            started.done().complete(true);
+        } catch (CancellationException e) {
+            started.done().complete(false);
+        } catch (IOException | RuntimeException | Error e) {
+            listener.failed(new IOException("Cannot write the snapshot at " + Zxids.hex(zxid) + ": " + e, e));
+        }
+    }
+}

@@ -1,0 +1,164 @@
+package org.apache.zookeeper.server;
+
+import java.io.PrintWriter;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
+import javax.management.JMException;
+import org.apache.zookeeper.jmx.MBeanRegistry;
+import org.apache.zookeeper.jmx.ZKMBeanInfo;
+import org.apache.zookeeper.server.quorum.ProposalStats;
+import org.jspecify.annotations.NullMarked;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The context in which upstream's {@link PrepRequestProcessor} and {@link FinalRequestProcessor} run, inline on the
+ * event loop. None of upstream's processor threads is started.
+ */
+@NullMarked
+public final class ServerAdapter extends ZooKeeperServer {
+    private static final Logger LOG = LoggerFactory.getLogger(ServerAdapter.class);
+
+    private final ZooKeeperServer stock;
+    private final PrepRequestProcessor prep;
+    private final ProposalStats proposalStats = new ProposalStats();
+    private final List<ZKMBeanInfo> beans = new ArrayList<>();
+    private volatile LongConsumer sessionCloser = sessionId -> { };
+    private volatile LongSupplier outstanding = () -> 0;
+
+    /**
+     * Stands in for the server that upstream made for a role.
+     *
+     * @param stock is never started, and only lends its configuration and name
+     */
+    public ServerAdapter(ZooKeeperServer stock, ZKDatabase database, ServerCnxnFactory factory) {
+        this.stock = stock;
+        stock.setZKDatabase(database);
+        stock.setServerCnxnFactory(factory);
+        setZKDatabase(database);
+        setServerCnxnFactory(factory);
+        setTxnLogFactory(stock.getTxnLogFactory());
+        tickTime = stock.tickTime;
+        minSessionTimeout = stock.minSessionTimeout;
+        maxSessionTimeout = stock.maxSessionTimeout;
+        prep = new PrepRequestProcessor(this, new RequestProcessor() {
+            @Override
+            public void processRequest(Request request) {}
+
+            @Override
+            public void shutdown() {}
+        });
+    }
+
+    /** Ends the wait of the {@code main} that made this standalone server. */
+    public static void release(ZooKeeperServer stock) {
+        stock.setState(State.SHUTDOWN);
+    }
+
+    public void begin(SessionTracker sessions, LongConsumer closeSession, LongSupplier outstandingRequests) {
+        sessionTracker = sessions;
+        sessionCloser = closeSession;
+        outstanding = outstandingRequests;
+        state = State.RUNNING;
+    }
+
+    /** Turns a write into a transaction with the next zxid, in {@code request.hdr} and {@code request.txn}. */
+    public void prepare(Request request) {
+        try {
+            prep.pRequest(request);
+        } catch (RequestProcessor.RequestProcessorException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Whether the transaction just prepared changes this node, or its list of children. */
+    public boolean isChangedBy(long zxid, String path) {
+        ChangeRecord change = outstandingChangesForPath.get(path);
+        return change != null && change.zxid == zxid;
+    }
+
+    /** Forgets the changes of the transaction just prepared. */
+    public void abandon(long zxid) {
+        if (!outstandingChanges.isEmpty() && outstandingChanges.get(outstandingChanges.size() - 1).zxid == zxid) {
+            outstandingChanges.removeIf(change -> change.zxid == zxid);
+            outstandingChangesForPath.clear();
+            outstandingChanges.forEach(change -> outstandingChangesForPath.put(change.path, change));
+        }
+    }
+
+    public boolean isPassword(long sessionId, byte @Nullable [] password) {
+        return MessageDigest.isEqual(generatePasswd(sessionId), password);
+    }
+
+    public ProposalStats proposalStats() {
+        return proposalStats;
+    }
+
+    public void dumpSessions(PrintWriter out) {
+        sessionTracker.dumpSessions(out);
+    }
+
+    /** Shows this server in JMX until {@link #shutdown}. */
+    public void register(ZooKeeperServerBean bean, @Nullable ZKMBeanInfo parent) {
+        try {
+            MBeanRegistry.getInstance().register(bean, parent);
+            beans.add(bean);
+            jmxServerBean = bean;
+        } catch (JMException e) {
+            LOG.warn("Cannot register with JMX", e);
+        }
+    }
+
+    /** Shows the tree in JMX. Synchronizing with a leader may replace it, so this comes afterwards. */
+    public void registerTree() {
+        try {
+            DataTreeBean bean = new DataTreeBean(getZKDatabase().getDataTree());
+            MBeanRegistry.getInstance().register(bean, jmxServerBean);
+            beans.add(0, bean);
+        } catch (JMException e) {
+            LOG.warn("Cannot register with JMX", e);
+        }
+    }
+
+    @Override
+    public synchronized void shutdown(boolean fully) {
+        state = State.SHUTDOWN;
+        beans.forEach(MBeanRegistry.getInstance()::unregister);
+        beans.clear();
+    }
+
+    @Override
+    public void closeSession(long sessionId) {
+        sessionCloser.accept(sessionId);
+    }
+
+    @Override
+    public long getOutstandingRequests() {
+        return outstanding.getAsLong();
+    }
+
+    /** As upstream does, shows the start of an epoch that has no transaction yet. */
+    @Override
+    public long getLastProcessedZxid() {
+        return Math.max(super.getLastProcessedZxid(), getZxid() & ~0xffff_ffffL);
+    }
+
+    @Override
+    public String getState() {
+        return stock.getState();
+    }
+
+    @Override
+    public long getServerId() {
+        return stock.getServerId();
+    }
+
+    @Override
+    public void dumpConf(PrintWriter out) {
+        stock.dumpConf(out);
+    }
+}

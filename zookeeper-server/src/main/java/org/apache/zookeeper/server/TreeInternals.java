@@ -1,0 +1,38 @@
+package org.apache.zookeeper.server;
+
+import java.util.Collection;
+import java.util.List;
+import org.apache.zookeeper.data.ACL;
+import org.apache.zookeeper.data.StatPersisted;
+import org.jspecify.annotations.NullMarked;
+
+/** Opens the package-private parts of the data tree that snapshots and replay need. */
+@NullMarked
+public final class TreeInternals {
+    private TreeInternals() {}
+
+    /** A node as it is now, without its children. The caller holds the node's monitor. */
+    public static DataNode copy(DataNode node) {
+        StatPersisted stat = new StatPersisted();
+        DataTree.copyStatPersisted(node.stat, stat);
+        return new DataNode(null, node.data, node.acl, stat);
+    }
+
+    public static ReferenceCountedACLCache acls(DataTree tree) {
+        return tree.aclCache;
+    }
+
+    public static void replaceAcl(DataTree tree, DataNode node, List<ACL> acl) {
+        tree.aclCache.removeUsage(node.acl);
+        node.acl = tree.aclCache.convertAcls(acl);
+    }
+
+    /** Makes sure that the node's ACL id is never handed out again, even if the cache does not know it. */
+    public static void reserveAclId(DataTree tree, DataNode node) {
+        tree.aclCache.aclIndex = Math.max(tree.aclCache.aclIndex, node.acl);
+    }
+
+    public static Collection<DataNode> nodes(DataTree tree) {
+        return tree.nodes.values();
+    }
+}

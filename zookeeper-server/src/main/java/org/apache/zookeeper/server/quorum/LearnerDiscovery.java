@@ -1,0 +1,53 @@
+package org.apache.zookeeper.server.quorum;
+
+import java.io.IOException;
+import java.util.function.Function;
+import orca.server.peer.Packets;
+import orca.server.peer.PeerSocket;
+import orca.server.role.Following;
+import org.apache.zookeeper.server.ServerAdapter;
+import org.apache.zookeeper.server.ZooKeeperServerBean;
+import org.jspecify.annotations.NullMarked;
+
+/** Keeps upstream's discovery of an epoch, and hands the rest of following to {@link Following}. */
+@NullMarked
+final class LearnerDiscovery extends Learner implements Following.Discovery {
+    private final OrcaQuorumPeer peer;
+    private final Learner role;
+    private boolean claimNoHistory;
+
+    LearnerDiscovery(OrcaQuorumPeer peer, Learner role) {
+        this.peer = peer;
+        this.role = role;
+        self = peer;
+    }
+
+    void follow(Function<ServerAdapter, ZooKeeperServerBean> bean) throws InterruptedException {
+        ServerAdapter server = peer.takeRole(role.zk, bean);
+        try {
+            new Following(peer, this, server).follow(findLeader());
+        } finally {
+            server.shutdown();
+        }
+    }
+
+    @Override
+    public long register(PeerSocket socket, boolean wantSnapshot) throws IOException {
+        claimNoHistory = wantSnapshot;
+        role.sock = socket.socket();
+        leaderIs = socket.reader();
+        leaderOs = socket.writer();
+        bufferedOutput = socket.out();
+        return registerWithLeader(role instanceof Observer ? Leader.OBSERVERINFO : Leader.FOLLOWERINFO);
+    }
+
+    @Override
+    void writePacket(QuorumPacket packet, boolean flush) throws IOException {
+        if (packet.getType() != Leader.ACKEPOCH) {
+            packet.setData(Packets.withSettings(packet.getData(), peer.node().settings()));
+        } else if (claimNoHistory) {
+            packet.setZxid(-1);
+        }
+        super.writePacket(packet, flush);
+    }
+}

@@ -1,0 +1,150 @@
+package org.apache.zookeeper.server.quorum;
+
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import javax.security.sasl.SaslException;
+import orca.cad.Timing;
+import orca.server.peer.PeerSocket;
+import orca.server.role.Node;
+import orca.server.storage.DataDirs;
+import org.apache.zookeeper.common.Time;
+import org.apache.zookeeper.server.ObserverBean;
+import org.apache.zookeeper.server.ServerAdapter;
+import org.apache.zookeeper.server.ZooKeeperServer;
+import org.apache.zookeeper.server.ZooKeeperServerBean;
+import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
+import org.jspecify.annotations.NullMarked;
+
+/** Upstream's peer, which runs elections, with ORCA's roles and store. */
+@NullMarked
+public final class OrcaQuorumPeer extends QuorumPeer {
+
+    OrcaQuorumPeer() throws SaslException {}
+
+    public Node node() {
+        return (Node) getCnxnFactory();
+    }
+
+    public Timing timing() {
+        long tickNanos = TimeUnit.MILLISECONDS.toNanos(tickTime);
+        return new Timing(tickNanos / 2, tickNanos * syncLimit);
+    }
+
+    public int initMillis() {
+        return tickTime * initLimit;
+    }
+
+    public void authenticateLearner(PeerSocket learner) throws IOException {
+        authServer.authenticate(learner.socket(), new DataInputStream(learner.in()));
+    }
+
+    public void authenticateTo(QuorumServer server, PeerSocket socket) throws IOException {
+        authLearner.authenticate(socket.socket(), server.hostname);
+    }
+
+    /** From now on, tells those who look for a leader of this epoch. */
+    public void established(long epoch) {
+        updateElectionVote(epoch);
+    }
+
+    /** Allows the log to run ahead of the epoch file, which a start would otherwise refuse. */
+    public void beginHistoryUpdate() {
+        durably(() -> Files.write(directory().resolve(UPDATING_EPOCH_FILENAME), new byte[0]));
+    }
+
+    public void finishHistoryUpdate(long epoch) {
+        setCurrentEpoch(epoch);
+        durably(() -> Files.delete(directory().resolve(UPDATING_EPOCH_FILENAME)));
+    }
+
+    @Override
+    public synchronized void start() {
+        try {
+            setZKDatabase(node().open(getTxnFactory()).database());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e.getMessage(), e);
+        }
+        super.start();
+    }
+
+    @Override
+    public void setCurrentEpoch(long epoch) {
+        durably(() -> super.setCurrentEpoch(epoch));
+    }
+
+    @Override
+    public void setAcceptedEpoch(long epoch) {
+        durably(() -> super.setAcceptedEpoch(epoch));
+    }
+
+    @Override
+    protected Leader makeLeader(FileTxnSnapLog directories) throws IOException {
+        return new OrcaLeader(this, new LeaderZooKeeperServer(directories, this, null, getZkDb()));
+    }
+
+    @Override
+    protected Follower makeFollower(FileTxnSnapLog directories) throws IOException {
+        return new Follower(this, new FollowerZooKeeperServer(directories, this, null, getZkDb())) {
+            @Override
+            void followLeader() throws InterruptedException {
+                new LearnerDiscovery(OrcaQuorumPeer.this, this).follow(server -> new FollowerBean(this, server));
+            }
+
+            @Override
+            protected long getLastQueued() {
+                return node().store().lastZxid();
+            }
+
+            @Override
+            public void shutdown() {}
+        };
+    }
+
+    @Override
+    protected Observer makeObserver(FileTxnSnapLog directories) throws IOException {
+        return new Observer(this, new ObserverZooKeeperServer(directories, this, null, getZkDb())) {
+            @Override
+            void observeLeader() throws InterruptedException {
+                new LearnerDiscovery(OrcaQuorumPeer.this, this).follow(server -> new ObserverBean(this, server));
+            }
+
+            @Override
+            public void shutdown() {}
+        };
+    }
+
+    /** Notes the end of an election, and makes the server for the role that it gave. */
+    ServerAdapter takeRole(ZooKeeperServer stock, Function<ServerAdapter, ZooKeeperServerBean> bean) {
+        setElectionTimeTaken(Time.currentElapsedTime() - start_fle);
+        start_fle = 0;
+        ServerAdapter server = new ServerAdapter(stock, getZkDb(), node());
+        server.register(bean.apply(server), jmxLocalPeerBean);
+        return server;
+    }
+
+    private interface Change {
+        void make() throws IOException;
+    }
+
+    /** Upstream has changed its memory by the time such a write fails, so the only safe way on is a restart. */
+    private void durably(Change change) {
+        try {
+            change.make();
+            DataDirs.force(directory());
+        } catch (IOException e) {
+            if (isRunning()) {
+                node().halt(e);
+            }
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Path directory() {
+        return DataDirs.of(getTxnFactory()).snapshots();
+    }
+}

@@ -223,7 +223,7 @@
         <configuration>
           <configLocation>config/checkstyle.xml</configLocation>
           <sourceDirectories>${project.basedir}</sourceDirectories>
-          <excludes>**/target/**</excludes>
+          <excludes>**/target/**,zookeeper-server/upstream/**</excludes>
           <consoleOutput>true</consoleOutput>
         </configuration>
         <executions>

@@ -113,9 +113,15 @@ public final class LeaderReplica extends Replica {
         nextHeartbeatNanos = nowNanos;
     }
 
-    /** Forgets a link. The learner stays in the active set until its time is up. */
+    /**
+     * Forgets a link. The learner stays in the active set until its time is up.
+     *
+     * <p>The host calls this before it chooses the history for a learner that comes back. That may cut off entries
+     * which the learner had acknowledged and which are not durable yet, so its acknowledgements stop counting here.
+     */
     public void learnerLeft(long id) {
         learners.removeIf(learner -> learner.id == id);
+        persisted.report(id, QuorumMark.NONE);
     }
 
     public void receive(long from, ToLeader message, long nowNanos) {
@@ -245,7 +251,7 @@ public final class LeaderReplica extends Replica {
         ToLearner heartbeat = new ToLearner.Heartbeat(nowNanos, durableIndex, isInContact(nowNanos));
         for (LearnerProgress learner : List.copyOf(learners)) {
             if (nowNanos - learner.heardAtNanos > timing.silenceNanos()) {
-                learners.remove(learner);
+                learnerLeft(learner.id);
                 actions.drop(learner.id, "it has been silent for too long");
             } else {
                 actions.send(learner.id, heartbeat);

@@ -53,6 +53,24 @@ class DurabilityTest {
         assertThat(read).isCompletedWithValue("1");
     }
 
+    @Test
+    void acknowledgementStopsCountingOnceItsFollowerMayHaveBeenTruncated() {
+        var cluster = SimulatedCluster.of(3, Mode.CLASSIC);
+        cluster.isolate(3);
+        cluster.leader().stallDisk();
+        var write = cluster.leader().write("/a", "1");
+        long index = cluster.leader().replica().lastIndex() + 1;
+        cluster.runFor(MOMENT);
+        assertThat(cluster.node(2).hasOnDisk(index)).isTrue();
+
+        cluster.node(2).resetLinkTo(1);
+        cluster.await(() -> !cluster.node(2).hasOnDisk(index));
+        cluster.isolate(2);
+        cluster.leader().repairDisk();
+        cluster.runFor(MOMENT);
+        assertThat(write).isNotDone();
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {1, 2})
     void oneStalledDiskStallsNoReadAndCostsNoLease(int stalled) {

@@ -43,7 +43,8 @@ final class Preparer {
         request.setOwner(owner);
         server.prepare(request);
         if (request.hdr == null || request.txn instanceof ErrorTxn) {
-            return refuse(write, zxid, request.txn instanceof ErrorTxn e ? Code.get(e.getErr()) : Code.MARSHALLINGERROR);
+            return refuse(write, zxid,
+                    request.txn instanceof ErrorTxn e ? Code.get(e.getErr()) : Code.MARSHALLINGERROR);
         }
         if (!ofSession && server.isChangedBy(zxid, EpochNode.PATH)) {
             return refuse(write, zxid, Code.NOAUTH);

@@ -47,7 +47,7 @@
     <!-- Error Prone's way to say that a result is ignored on purpose. -->
     <module name="SuppressionXpathSingleFilter">
       <property name="checks" value="UnusedLocalVariable"/>
-      <property name="query" value="//VARIABLE_DEF[./IDENT[@text='unused']]"/>
+      <property name="message" value="'unused'"/>
     </module>
     <module name="UpperEll"/>
     <module name="WhitespaceAfter"/>

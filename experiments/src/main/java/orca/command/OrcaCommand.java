@@ -55,10 +55,10 @@ public final class OrcaCommand {
     private static int explainUsage(ParameterException error) {
         CommandLine command = error.getCommandLine();
         command.getErr().println("orca: " + error.getMessage());
-        UnmatchedArgumentException.printSuggestions(error, command.getErr());
         if (command.getParent() == null) {
             command.usage(command.getErr());
         } else {
+            UnmatchedArgumentException.printSuggestions(error, command.getErr());
             command.getErr().println("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
         }
         return CommandLine.ExitCode.USAGE;

@@ -12,7 +12,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class OptionsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', value = {
-        "stauts | Did you mean: orca status",
+        "stauts | 'stauts'",
+        "up --server 3 | Possible solutions: --servers",
         "up --mode fast | allowed: classic, strong, weak, orca, linearizable",
         "up --servers 0 | --servers must be from 1 to 15, not 0",
         "up --port 65535 | --port must be from 1 to 65533",

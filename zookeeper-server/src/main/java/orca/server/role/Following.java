@@ -60,6 +60,9 @@ public final class Following {
             }
         } catch (IOException | IllegalArgumentException e) {
             LOG.warn("Cannot follow server {} at {}: {}", leader.id, leader.addr, e.toString());
+        } catch (Error e) {
+            // Say, a snapshot that does not fit the heap. The store is half replaced, and this thread would die.
+            node.halt(e);
         } finally {
             store.settle();
         }

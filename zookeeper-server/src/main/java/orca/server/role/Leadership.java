@@ -11,6 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import orca.cad.Quorums;
 import orca.cad.Settings;
 import orca.cad.Zxids;
@@ -104,7 +105,10 @@ public final class Leadership {
                 PeerSocket socket = new PeerSocket(listener.accept(), peer.initMillis());
                 spawn("orca-learner-" + socket.socket().getRemoteSocketAddress(), () -> welcome(socket));
             } catch (IOException e) {
-                LOG.debug("Cannot accept a learner", e);
+                if (!listener.isClosed()) {
+                    LOG.warn("Cannot accept a learner: {}", e.toString());
+                    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(REFUSAL_DELAY_MILLIS));
+                }
             }
         }
     }

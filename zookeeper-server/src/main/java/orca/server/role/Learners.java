@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.LongConsumer;
+import java.util.stream.Stream;
 import orca.server.peer.LearnerLink;
 import orca.server.storage.LogEntry;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,7 @@ final class Learners {
     private static final Logger LOG = LoggerFactory.getLogger(Learners.class);
 
     private final LongObjectMap<LearnerLink> byId = new LongObjectHashMap<>();
-    /** Replaced on change, so that it can be walked while links are dropped. */
+    /** The links that collect entries. Replaced on change, so that it can be walked while links are dropped. */
     private List<LearnerLink> all = List.of();
     private LongConsumer onLeft = id -> { };
     private boolean closed;
@@ -26,18 +27,25 @@ final class Learners {
         onLeft = listener;
     }
 
-    /** Has a link collect every entry that is not applied yet, and all later ones. */
-    void subscribe(LearnerLink link, Collection<LogEntry> unapplied) throws IOException {
+    /** Takes a link in place of any earlier one to the same server, whose acknowledgements stop counting. */
+    void enlist(LearnerLink link) throws IOException {
         if (closed) {
             throw new IOException("This server no longer leads");
         }
-        unapplied.forEach(link::offer);
-        LearnerLink earlier = byId.put(link.id(), link);
-        all = List.copyOf(byId.values());
+        LearnerLink earlier = byId.get(link.id());
         if (earlier != null) {
-            earlier.close();
-            onLeft.accept(link.id());
+            drop(earlier, "it has connected again");
         }
+        // Dropping it may have cost the quorum.
+        if (!closed) {
+            byId.put(link.id(), link);
+        }
+    }
+
+    /** Has an enlisted link collect every entry that is not applied yet, and all later ones. */
+    void subscribe(LearnerLink link, Collection<LogEntry> unapplied) {
+        unapplied.forEach(link::offer);
+        all = Stream.concat(all.stream(), Stream.of(link)).toList();
     }
 
     boolean contains(LearnerLink link) {
@@ -57,7 +65,7 @@ final class Learners {
         if (contains(link)) {
             LOG.info("Dropping server {}: {}", link.id(), reason);
             byId.remove(link.id());
-            all = List.copyOf(byId.values());
+            all = all.stream().filter(this::contains).toList();
             onLeft.accept(link.id());
         }
     }
@@ -73,7 +81,7 @@ final class Learners {
 
     void close() {
         closed = true;
-        all.forEach(LearnerLink::close);
+        byId.values().forEach(LearnerLink::close);
         byId.clear();
         all = List.of();
     }

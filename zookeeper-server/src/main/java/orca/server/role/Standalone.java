@@ -34,6 +34,7 @@ final class Standalone {
             Path directory = DataDirs.of(stock.getTxnLogFactory()).snapshots();
             Files.deleteIfExists(directory.resolve(QuorumPeer.CURRENT_EPOCH_FILENAME));
             Files.deleteIfExists(directory.resolve(QuorumPeer.ACCEPTED_EPOCH_FILENAME));
+            DataDirs.force(directory);
         }
         ServerAdapter server = new ServerAdapter(stock, store.database(), node);
         server.register(new ZooKeeperServerBean(server), null);

@@ -45,6 +45,13 @@ public record DataDirs(Path snapshots, Path logs) {
         return found;
     }
 
+    /** The log files that may hold a transaction above the zxid. */
+    NavigableMap<Long, Path> logsAfter(long zxid) throws IOException {
+        NavigableMap<Long, Path> all = list(LOG);
+        Long first = all.floorKey(zxid + 1);
+        return first == null ? all : all.tailMap(first, true);
+    }
+
     /** Named so that neither a purge nor a loader takes it for a snapshot. */
     Path unfinishedSnapshot() {
         return snapshots.resolve("unfinished-snapshot");

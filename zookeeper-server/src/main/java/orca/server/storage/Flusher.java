@@ -30,6 +30,7 @@ final class Flusher {
     private record Job(List<LogEntry> entries, Then then, CompletableFuture<Boolean> done) {}
 
     private final BlockingQueue<Job> jobs = new LinkedBlockingQueue<>();
+    private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
     private final DataDirs dirs;
     private final LogWriter writer;
     private final Store.Listener listener;
@@ -58,6 +59,11 @@ final class Flusher {
         Job job = new Job(entries, then, new CompletableFuture<>());
         jobs.add(job);
         return job.done();
+    }
+
+    /** Completes once all that was submitted is on disk, even if this flusher is being stopped. */
+    CompletableFuture<Boolean> forceSubmitted() {
+        return submit(List.of(), Then.FORCE).applyToEither(stopped, done -> done);
     }
 
     long persistedZxid() {
@@ -92,6 +98,7 @@ final class Flusher {
                     noteSyncPoint();
                 }
             }
+            stopped.complete(true);
         } catch (IOException | InterruptedException | RuntimeException | Error e) {
             listener.failed(new IOException("Cannot write the log in " + dirs.logs() + ": " + e, e));
         }

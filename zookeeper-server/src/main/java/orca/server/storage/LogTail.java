@@ -23,16 +23,19 @@ enum LogTail {
 
     static LogTail of(Path file, long offset) throws IOException {
         try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ)) {
-            if (isZeroFrom(channel, offset)) {
+            long contentBytes = endOfContent(channel, offset) - offset;
+            if (contentBytes == 0) {
                 return CLEAN;
             }
-            byte[] rest = Channels.newInputStream(channel.position(offset)).readNBytes(EXAMINED_BYTES);
+            byte[] rest = Channels.newInputStream(channel.position(offset))
+                    .readNBytes((int) Math.min(contentBytes, EXAMINED_BYTES));
             int nextIntact = 1;
             while (nextIntact < rest.length && !isRecord(rest, nextIntact)) {
                 nextIntact++;
             }
             if (nextIntact < rest.length) {
-                return hasUnwrittenSector(rest, nextIntact, offset) ? TORN : DAMAGED;
+                // An unwritten sector may reach into the zeros that the intact record begins with.
+                return hasUnwrittenSector(rest, firstNonZero(rest, nextIntact), offset) ? TORN : DAMAGED;
             }
             return isWhole(rest, offset) ? DAMAGED : TORN;
         }
@@ -76,15 +79,25 @@ enum LogTail {
         return false;
     }
 
-    private static boolean isZeroFrom(FileChannel channel, long offset) throws IOException {
+    private static int firstNonZero(byte[] bytes, int from) {
+        int at = from;
+        while (bytes[at] == 0) {
+            at++;
+        }
+        return at;
+    }
+
+    /** From where on the file is only padding, give or take a block. */
+    private static long endOfContent(FileChannel channel, long offset) throws IOException {
         byte[] zeros = new byte[1 << 16];
         ByteBuffer block = ByteBuffer.allocate(zeros.length);
+        long end = offset;
         channel.position(offset);
         for (int read = channel.read(block); read > 0; read = channel.read(block.clear())) {
             if (!Arrays.equals(block.array(), 0, read, zeros, 0, read)) {
-                return false;
+                end = channel.position();
             }
         }
-        return true;
+        return end;
     }
 }

@@ -3,10 +3,14 @@ package orca.server.storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import orca.cad.Zxids;
+import orca.server.peer.Packets;
+import org.apache.zookeeper.KeeperException.Code;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,11 +22,15 @@ final class Recovery {
     /** What was loaded. All of it is on disk. */
     record Result(Tree tree, History history, long entries, long bytes) {}
 
+    /** Where the intact records of a log file end. */
+    private record End(Path file, long offset) {}
+
     private final DataDirs dirs;
     private History history = new History();
     /** Snapshots that cannot be read. The log has to make up for each. */
     private final NavigableMap<Long, Path> unreadable = new TreeMap<>();
     private Tree tree = new Tree();
+    private boolean hasSnapshot;
     private long entries;
     private long bytes;
 
@@ -40,19 +48,19 @@ final class Recovery {
         SnapshotFiles snapshots = new SnapshotFiles(dirs);
         snapshots.finishInstall();
         Files.deleteIfExists(dirs.unfinishedSnapshot());
-        boolean hasSnapshot = loadSnapshot();
+        hasSnapshot = loadSnapshot();
 
-        NavigableMap<Long, Path> logs = dirs.list(DataDirs.LOG);
-        Long first = logs.floorKey(tree.lastProcessedZxid + 1);
-        Path last = null;
-        long endOffset = 0;
-        for (Map.Entry<Long, Path> log : (first == null ? logs : logs.tailMap(first, true)).entrySet()) {
-            last = log.getValue();
-            endOffset = replay(last, logs.higherKey(log.getKey()));
+        NavigableMap<Long, Path> logs = dirs.logsAfter(tree.lastProcessedZxid);
+        Deque<End> newestFirst = new ArrayDeque<>();
+        for (Map.Entry<Long, Path> log : logs.entrySet()) {
+            newestFirst.push(new End(log.getValue(), replay(log.getValue(), logs.higherKey(log.getKey()))));
         }
-        requireComplete(last, endOffset);
-        if (last != null) {
-            LogTrimmer.cut(dirs, last, endOffset);
+        requireComplete(newestFirst.isEmpty() ? new End(dirs.logs(), 0) : newestFirst.element());
+        for (End end : newestFirst) {
+            LogTrimmer.cut(dirs, end.file(), end.offset());
+            if (end.offset() > LogReader.HEADER_BYTES) {
+                break;
+            }
         }
         if (!hasSnapshot) {
             // ZooKeeper 3.5 and later refuse a directory that has logs but no snapshot.
@@ -117,24 +125,35 @@ final class Recovery {
         if (!Zxids.follows(previous, zxid)) {
             throw gap(file, offset, zxid);
         }
+        LogEntry entry;
         try {
-            LogEntry entry = LogEntry.parse(txn);
-            tree.processTxn(entry.header(), entry.body());
+            entry = LogEntry.parse(txn);
         } catch (IOException e) {
             throw new DamagedDataException(file, offset, "transaction " + Zxids.hex(zxid)
                     + " is not in ZooKeeper 3.4's format (" + e.getMessage() + ")");
         }
-        history.add(previous, file, offset, txn.length);
+        // Only a snapshot can be ahead of the log. Without one, the log must have been purged of its beginning.
+        if (tree.processTxn(entry.header(), entry.body()).err == Code.NONODE.intValue() && !hasSnapshot
+                && !entry.isFailure()) {
+            throw new DamagedDataException(file, offset, "transaction " + Zxids.hex(zxid)
+                    + " changes a znode that no earlier one created, and there is no snapshot");
+        }
+        if (txn.length > Packets.MAX_TXN_BYTES) {
+            // Stock ZooKeeper can log more than a peer would read.
+            history = new History();
+        } else {
+            history.add(previous, file, offset, txn.length);
+        }
         unreadable.remove(zxid);
-        if (previous != 0 || Zxids.epoch(zxid) == 1) {
-            // A snapshot named for the start of an epoch held what came before it.
-            unreadable.subMap(previous, zxid).keySet().removeIf(name -> Zxids.counter(name) == 0);
+        if (previous == 0 && zxid == Zxids.of(1, 1)) {
+            // Stock names a leader's snapshot for the start of an epoch. Below any later one, the log may have a hole.
+            unreadable.remove(Zxids.of(1, 0));
         }
         entries++;
         bytes += txn.length;
     }
 
-    private void requireComplete(@Nullable Path lastLog, long endOffset) throws IOException {
+    private void requireComplete(End end) throws IOException {
         unreadable.remove(0L);
         if (!unreadable.isEmpty()) {
             throw new DamagedDataException(unreadable.lastEntry().getValue(), 0,
@@ -142,7 +161,7 @@ final class Recovery {
         }
         long synced = SyncPoint.read(dirs);
         if (synced > tree.lastProcessedZxid) {
-            throw new DamagedDataException(lastLog == null ? dirs.logs() : lastLog, endOffset, "history ends at "
+            throw new DamagedDataException(end.file(), end.offset(), "history ends at "
                     + Zxids.hex(tree.lastProcessedZxid) + ", but " + dirs.syncPoint() + " shows that it reached "
                     + Zxids.hex(synced) + " (delete that file only if you went back to older data on purpose)");
         }

@@ -28,6 +28,8 @@ import org.apache.zookeeper.server.util.SerializeUtils;
 final class SnapshotFiles {
     private static final int VERSION = 2;
     private static final int BUFFER_BYTES = 1 << 18;
+    /** A file ends with the checksum of all before it, and the string "/". */
+    private static final int SEAL_BYTES = Long.BYTES + Integer.BYTES + 1;
 
     private final DataDirs dirs;
 
@@ -49,8 +51,7 @@ final class SnapshotFiles {
     }
 
     static Tree read(Path file, long zxid) throws IOException {
-        try (CheckedInputStream in = new CheckedInputStream(
-                new BufferedInputStream(Files.newInputStream(file), BUFFER_BYTES), new Adler32())) {
+        try (CheckedInputStream in = open(file)) {
             InputArchive archive = BinaryInputArchive.getArchive(in);
             FileHeader header = new FileHeader();
             header.deserialize(archive, "header");
@@ -58,11 +59,19 @@ final class SnapshotFiles {
                 throw new IOException("It has no snapshot header");
             }
             Tree tree = readBody(archive, zxid);
-            long checksum = in.getChecksum().getValue();
-            if (archive.readLong("checksum") != checksum) {
+            if (!matchesChecksum(in)) {
                 throw new IOException("Its checksum does not match");
             }
             return tree;
+        }
+    }
+
+    /** Verifies the checksum, without the memory that loading the tree would take. */
+    static boolean isIntact(Path file) throws IOException {
+        long sealedBytes = Files.size(file) - SEAL_BYTES;
+        try (CheckedInputStream in = open(file)) {
+            in.skipNBytes(Math.max(sealedBytes, 0));
+            return sealedBytes > 0 && matchesChecksum(in);
         }
     }
 
@@ -101,13 +110,23 @@ final class SnapshotFiles {
         for (Map.Entry<Long, Path> install : dirs.list(DataDirs.INSTALL).entrySet()) {
             for (String kind : List.of(DataDirs.LOG, DataDirs.SNAPSHOT)) {
                 for (Path old : dirs.list(kind).values()) {
-                    Files.delete(old);
+                    // A purge may get there first.
+                    Files.deleteIfExists(old);
                 }
             }
             SyncPoint.withdraw(dirs);
             DataDirs.force(dirs.snapshots());
             rename(install.getValue(), dirs.file(DataDirs.SNAPSHOT, install.getKey()));
         }
+    }
+
+    private static CheckedInputStream open(Path file) throws IOException {
+        return new CheckedInputStream(new BufferedInputStream(Files.newInputStream(file), BUFFER_BYTES), new Adler32());
+    }
+
+    private static boolean matchesChecksum(CheckedInputStream in) throws IOException {
+        long checksum = in.getChecksum().getValue();
+        return BinaryInputArchive.getArchive(in).readLong("checksum") == checksum;
     }
 
     private void rename(Path from, Path to) throws IOException {

@@ -48,8 +48,12 @@ public final class Store {
      * @throws DamagedDataException if that is not a whole history
      */
     public Store(FileTxnSnapLog upstream, Listener listener) throws IOException {
+        this(upstream, DataDirs.of(upstream), listener);
+    }
+
+    Store(FileTxnSnapLog upstream, DataDirs dirs, Listener listener) throws IOException {
         this.listener = listener;
-        dirs = DataDirs.of(upstream);
+        this.dirs = dirs;
         database = new Database(upstream);
         snapshots = new SnapshotFiles(dirs);
         snapshotter = new Snapshotter(snapshots, listener);
@@ -113,8 +117,12 @@ public final class Store {
 
     /** Applies entries while no client is connected. */
     public void applyThrough(long zxid) {
-        for (LogEntry entry = nextToApply(zxid); entry != null; entry = nextToApply(zxid)) {
-            database.processTxn(entry.header(), entry.body());
+        try {
+            for (LogEntry entry = nextToApply(zxid); entry != null; entry = nextToApply(zxid)) {
+                database.processTxn(entry.header(), entry.body());
+            }
+        } catch (RuntimeException e) {
+            throw failed(new IOException("Cannot apply the transaction after " + Zxids.hex(appliedZxid()), e));
         }
     }
 
@@ -130,7 +138,7 @@ public final class Store {
 
     /** Fsyncs what has been handed to {@link #flush}. Any thread may call this. */
     public CompletableFuture<Boolean> forceFlushed() {
-        return flusher.submit(List.of(), Flusher.Then.FORCE);
+        return flusher.forceSubmitted();
     }
 
     /** Starts and publishes periodic snapshots. */
@@ -158,6 +166,7 @@ public final class Store {
         if (zxid >= lastZxid) {
             return true;
         }
+        snapshotter.abort();
         try {
             if (dirs.list(DataDirs.SNAPSHOT).higherKey(zxid) != null) {
                 return false;
@@ -166,8 +175,8 @@ public final class Store {
             LogTrimmer.removeAbove(dirs, zxid);
             load();
             return true;
-        } catch (IOException e) {
-            throw failed(e);
+        } catch (IOException | RuntimeException e) {
+            throw failed(new IOException("Cannot cut history back to " + Zxids.hex(zxid) + ": " + e, e));
         }
     }
 
@@ -184,16 +193,16 @@ public final class Store {
         } catch (IOException e) {
             try {
                 load();
-            } catch (IOException reload) {
-                throw failed(reload);
+            } catch (IOException | RuntimeException reload) {
+                throw failed(new IOException("Cannot load the old history again: " + reload, reload));
             }
             throw e;
         }
         try {
             snapshots.save(received, DataDirs.INSTALL);
             snapshots.finishInstall();
-        } catch (IOException e) {
-            throw failed(e);
+        } catch (IOException | RuntimeException e) {
+            throw failed(new IOException("Cannot write the leader's snapshot to " + dirs.snapshots() + ": " + e, e));
         }
         adopt(new Recovery.Result(received, new History(), 0, 0));
     }

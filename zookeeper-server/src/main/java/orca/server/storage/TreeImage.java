@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.jute.BinaryOutputArchive;
@@ -71,11 +70,12 @@ public final class TreeImage implements AutoCloseable {
             archive.writeInt(session.getValue(), "timeout");
         }
         acls.writeTo(out);
-        Deque<Position> ancestors = new ArrayDeque<>(List.of(write("", archive)));
+        Deque<Position> ancestors = new ArrayDeque<>();
+        write("", archive, ancestors);
         while (!ancestors.isEmpty()) {
             Position parent = ancestors.element();
             if (parent.children().hasNext()) {
-                ancestors.push(write(parent.path() + "/" + parent.children().next(), archive));
+                write(parent.path() + "/" + parent.children().next(), archive, ancestors);
             } else {
                 ancestors.pop();
             }
@@ -89,21 +89,27 @@ public final class TreeImage implements AutoCloseable {
         tree.images.remove(this);
     }
 
+    /** Later nodes are passed over, or an image behind a stalled disk or peer would grow without bound. */
     void preserve(String path) {
-        beforeChange.computeIfAbsent(path, this::copy);
+        DataNode node = tree.getNode(path);
+        if (node != null && node.stat.getCzxid() <= zxid) {
+            beforeChange.computeIfAbsent(path, this::copy);
+        }
     }
 
-    private Position write(String path, OutputArchive archive) throws IOException {
+    private void write(String path, OutputArchive archive, Deque<Position> ancestors) throws IOException {
         // In this order: if no copy exists afterwards, no change had begun when the live node was read.
         Node live = copy(path);
         Node node = beforeChange.getOrDefault(path, live);
         if (closed) {
             throw new CancellationException();
         }
-        Objects.requireNonNull(node, path);
-        archive.writeString(path, "path");
-        archive.writeRecord(node.content(), "node");
-        return new Position(path, node.children().iterator());
+        // Only a node that one of stock's fuzzy snapshots held ahead of its time can be gone. Replay allows for that.
+        if (node != null) {
+            archive.writeString(path, "path");
+            archive.writeRecord(node.content(), "node");
+            ancestors.push(new Position(path, node.children().iterator()));
+        }
     }
 
     private @Nullable Node copy(String path) {

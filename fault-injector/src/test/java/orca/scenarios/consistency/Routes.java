@@ -20,7 +20,6 @@ import org.apache.zookeeper.ZooDefs.Ids;
 import org.apache.zookeeper.ZooDefs.Perms;
 import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Stat;
-import org.apache.zookeeper.server.DataTree;
 
 /** Every way to learn of a write, other than the four-letter words and JMX, which promise nothing. */
 final class Routes {
@@ -37,6 +36,10 @@ final class Routes {
     private static final Route.Step FORBID_READS = (writer, path) -> writer.setACL(path, acl(Perms.WRITE), -1);
 
     private interface StatCall {
+        Stat get(Session witness, String path) throws Exception;
+    }
+
+    private interface FillingCall {
         void fill(Session witness, String path, Stat stat) throws Exception;
     }
 
@@ -89,10 +92,10 @@ final class Routes {
     /** Every field of a Stat, through each call that returns one. */
     private static List<Route> stats() {
         Map<String, StatCall> calls = new TreeMap<>(Map.of(
-                "getData", (witness, path, stat) -> witness.getData(path, false, stat),
-                "exists", (witness, path, stat) -> DataTree.copyStat(witness.exists(path, false), stat),
-                "getACL", Session::getACL,
-                "getChildren2", (witness, path, stat) -> witness.getChildren(path, false, stat)));
+                "getData", filled((witness, path, stat) -> witness.getData(path, false, stat)),
+                "exists", (witness, path) -> witness.exists(path, false),
+                "getACL", filled(Session::getACL),
+                "getChildren2", filled((witness, path, stat) -> witness.getChildren(path, false, stat))));
         List<Route> routes = new ArrayList<>();
         calls.forEach((name, call) -> routes.addAll(List.of(
                 Route.of("version, mzxid, mtime and dataLength from " + name, SET, shows(call, "",
@@ -196,10 +199,14 @@ final class Routes {
     }
 
     private static Route.Probe shows(StatCall call, String suffix, Predicate<Stat> isNew) {
+        return (witness, path) -> isNew.test(call.get(witness, path + suffix));
+    }
+
+    private static StatCall filled(FillingCall call) {
         return (witness, path) -> {
             Stat stat = new Stat();
-            call.fill(witness, path + suffix, stat);
-            return isNew.test(stat);
+            call.fill(witness, path, stat);
+            return stat;
         };
     }
 

@@ -4,6 +4,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
+import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -12,6 +13,7 @@ import org.apache.jute.BinaryInputArchive;
 import org.apache.zookeeper.proto.ConnectRequest;
 import org.apache.zookeeper.server.ByteBufferInputStream;
 import org.apache.zookeeper.server.ServerCnxn;
+import org.apache.zookeeper.server.auth.X509AuthenticationProvider;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -58,6 +60,12 @@ final class ClientDecoder extends ByteToMessageDecoder {
         }
     }
 
+    /** The superclass would ask for more bytes here, even from a connection that has been told to wait. */
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+        discardSomeReadBytes();
+    }
+
     @Override
     public void channelWritabilityChanged(ChannelHandlerContext context) {
         if (service != null && connection != null && context.channel().isWritable()) {
@@ -98,6 +106,10 @@ final class ClientDecoder extends ByteToMessageDecoder {
         connection = new ClientConnection(channel, (InetSocketAddress) channel.remoteAddress(), service, port.login,
                 request.getLastZxidSeen());
         connection.setSendsReadOnlyFlag(frame.hasRemaining());
+        SslHandler tls = channel.pipeline().get(SslHandler.class);
+        if (tls != null) {
+            X509AuthenticationProvider.identities(tls.engine().getSession()).forEach(connection::addAuthInfo);
+        }
         port.opened(connection);
         connection.connect(request);
     }

@@ -6,6 +6,8 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.handler.ssl.SslContext;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -13,7 +15,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import orca.server.config.Address;
+import orca.server.config.Configuration;
 import orca.server.wire.Loop;
 import org.apache.zookeeper.server.ServerCnxn;
 import org.apache.zookeeper.server.ServerCnxnFactory;
@@ -21,15 +27,19 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The port that clients connect to. It stays open between roles, and turns sessions away meanwhile. */
+/** The ports that clients connect to. They stay open between roles, and turn sessions away meanwhile. */
 public abstract class ClientPort extends ServerCnxnFactory {
     private static final Logger LOG = LoggerFactory.getLogger(ClientPort.class);
 
+    private final Configuration configuration;
     private final Loop loop = new Loop();
     private final Counters counters = new Counters();
     private final FourLetterWords words = new FourLetterWords(this);
     private final Map<InetAddress, Integer> socketsByHost = new HashMap<>();
     private final AtomicInteger sockets = new AtomicInteger();
+    /** A burst of TLS handshakes on the event loop would hold up leases and heartbeats. */
+    private final ExecutorService handshakes =
+            Executors.newSingleThreadExecutor(new DefaultThreadFactory("orca-tls", true));
 
     private volatile int maxSocketsPerHost;
     private volatile @Nullable ClientService service;
@@ -38,8 +48,16 @@ public abstract class ClientPort extends ServerCnxnFactory {
     /** Starts from the wall clock, so that a restart hands out no id twice. */
     private long sessionCounter = (System.currentTimeMillis() << 24) >>> 8;
 
+    protected ClientPort(Configuration configuration) {
+        this.configuration = configuration;
+    }
+
     /** Stops the process, because its state can no longer be trusted. */
     public abstract void halt(Throwable cause);
+
+    public final Configuration configuration() {
+        return configuration;
+    }
 
     public final Loop loop() {
         return loop;
@@ -67,28 +85,24 @@ public abstract class ClientPort extends ServerCnxnFactory {
         return connections().stream().mapToLong(ClientConnection::getOutstandingRequests).sum();
     }
 
-    @Override
-    public final void configure(InetSocketAddress address, int maxClientCnxns) throws IOException {
-        configureSaslLogin();
-        maxSocketsPerHost = maxClientCnxns;
-        ChannelFuture bound = new ServerBootstrap().group(loop.netty()).channel(NioServerSocketChannel.class)
-                .option(ChannelOption.SO_REUSEADDR, true)
-                .childOption(ChannelOption.TCP_NODELAY, true)
-                .childHandler(new ChannelInitializer<Channel>() {
-                    @Override
-                    protected void initChannel(Channel channel) {
-                        accept(channel);
-                    }
-                })
-                .bind(address).awaitUninterruptibly();
-        if (!bound.isSuccess()) {
-            throw new IOException("Cannot listen on " + address + ": " + bound.cause().getMessage(), bound.cause());
-        }
-        listener = bound.channel();
+    /** The lines of {@code mntr} without their {@code zk_}, or none between roles. Not for the event loop to call. */
+    public final Map<String, Object> metrics() {
+        ClientService current = service;
+        return current == null ? Map.of() : words.monitor(current);
     }
 
     @Override
-    public final void start() {}
+    public void configure(InetSocketAddress address, int maxClientCnxns) throws IOException {
+        configureSaslLogin();
+        maxSocketsPerHost = maxClientCnxns;
+        if (!configuration.speaksOnlyTls()) {
+            listen(address.isUnresolved() ? new Address(address.getHostString(), address.getPort()).awaitResolved()
+                    : address, null);
+        }
+        if (configuration.tls().isPresent()) {
+            listen(configuration.tls().get().address().awaitResolved(), configuration.tls().get().context());
+        }
+    }
 
     @Override
     public final void join() throws InterruptedException {
@@ -99,6 +113,7 @@ public abstract class ClientPort extends ServerCnxnFactory {
     public void shutdown() {
         loop.close();
         words.close();
+        handshakes.shutdown();
         if (login != null) {
             login.shutdown();
         }
@@ -187,7 +202,27 @@ public abstract class ClientPort extends ServerCnxnFactory {
         unregisterConnection(connection);
     }
 
-    private void accept(Channel channel) {
+    private void listen(InetSocketAddress address, @Nullable SslContext tls) throws IOException {
+        ChannelFuture bound = new ServerBootstrap().group(loop.netty()).channel(NioServerSocketChannel.class)
+                .option(ChannelOption.SO_REUSEADDR, true)
+                .childOption(ChannelOption.TCP_NODELAY, true)
+                .childHandler(new ChannelInitializer<Channel>() {
+                    @Override
+                    protected void initChannel(Channel channel) {
+                        accept(channel, tls);
+                    }
+                })
+                .bind(address).awaitUninterruptibly();
+        if (!bound.isSuccess()) {
+            throw new IOException("Cannot listen on " + address, bound.cause());
+        }
+        LOG.info("Listening for {} clients on {}", tls == null ? "plaintext" : "TLS", address);
+        if (listener == null) {
+            listener = bound.channel();
+        }
+    }
+
+    private void accept(Channel channel, @Nullable SslContext tls) {
         InetAddress host = ((InetSocketAddress) channel.remoteAddress()).getAddress();
         if (maxSocketsPerHost > 0 && socketsByHost.getOrDefault(host, 0) >= maxSocketsPerHost) {
             LOG.warn("Refusing a connection from {}, which has maxClientCnxns={} already", host, maxSocketsPerHost);
@@ -200,6 +235,9 @@ public abstract class ClientPort extends ServerCnxnFactory {
             socketsByHost.computeIfPresent(host, (key, count) -> count == 1 ? null : count - 1);
             sockets.decrementAndGet();
         });
+        if (tls != null) {
+            channel.pipeline().addLast(tls.newHandler(channel.alloc(), handshakes));
+        }
         channel.pipeline().addLast(new ClientDecoder(this));
     }
 }

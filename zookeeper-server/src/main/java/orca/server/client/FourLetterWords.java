@@ -101,6 +101,7 @@ final class FourLetterWords {
         switch (word) {
             case "conf" -> {
                 server.dumpConf(out);
+                port.configuration().tls().ifPresent(tls -> out.println("secureClientPort=" + tls.address().port()));
                 service.policy.own().toMap().forEach((key, value) -> out.println(key + "=" + value));
             }
             case "cons" -> connections(out, false);
@@ -153,7 +154,7 @@ final class FourLetterWords {
         out.println();
     }
 
-    private Map<String, Object> monitor(ClientService service) {
+    Map<String, Object> monitor(ClientService service) {
         ServerStats stats = service.server.serverStats();
         DataTree tree = service.server.getZKDatabase().getDataTree();
         Map<String, Object> metrics = new LinkedHashMap<>();

@@ -1,6 +1,9 @@
 package orca.server.role;
 
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -8,6 +11,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import orca.cad.Settings;
 import orca.server.client.ClientPort;
+import orca.server.config.Configuration;
+import orca.server.metrics.PrometheusEndpoint;
 import orca.server.storage.Store;
 import org.apache.zookeeper.server.ServerAdapter;
 import org.apache.zookeeper.server.ZooKeeperServer;
@@ -24,12 +29,43 @@ public final class Node extends ClientPort implements Store.Listener {
     /** When a whole ensemble is stopped at once, the leader needs its followers for its own last flush. */
     private static final long LEARNER_LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
-    private final Settings settings = ServerSettings.read();
     private final Runnable turn = this::turn;
     private volatile @Nullable Store store;
     private volatile @Nullable Term term;
     private volatile boolean stopping;
     private @Nullable ZooKeeperServer standalone;
+    private @Nullable PrometheusEndpoint prometheus;
+
+    /** Configured by system properties alone. */
+    public Node() {
+        this(null);
+    }
+
+    public Node(@Nullable Configuration configuration) {
+        super(configuration == null ? Configuration.withoutFile() : configuration);
+        configuration().warnings().forEach(LOG::warn);
+    }
+
+    @Override
+    public void configure(InetSocketAddress address, int maxClientCnxns) throws IOException {
+        super.configure(address, maxClientCnxns);
+        if (configuration().metrics().isPresent()) {
+            prometheus = new PrometheusEndpoint(configuration().metrics().get(), this::metrics);
+        }
+    }
+
+    /** Tells {@code zkServer.sh start} that the ports are bound and the data is loaded. */
+    @Override
+    public void start() {
+        String file = System.getProperty("orca.startedFile");
+        if (file != null) {
+            try {
+                Files.write(Path.of(file), new byte[0]);
+            } catch (IOException e) {
+                LOG.warn("Cannot write {}: {}", file, e.toString());
+            }
+        }
+    }
 
     /** Loads the data. From here on, SIGTERM flushes it. */
     public Store open(FileTxnSnapLog directories) throws IOException {
@@ -45,10 +81,16 @@ public final class Node extends ClientPort implements Store.Listener {
         standalone = stock;
         open(stock.getTxnLogFactory());
         Standalone.start(this, stock);
+        start();
     }
 
     public Settings settings() {
-        return settings;
+        return configuration().settings();
+    }
+
+    /** The text that ZooKeeper 3.9 keeps in {@code /zookeeper/config}; empty for a standalone server. */
+    public String membership() {
+        return configuration().membership().text();
     }
 
     public Store store() {
@@ -58,6 +100,9 @@ public final class Node extends ClientPort implements Store.Listener {
     @Override
     public void shutdown() {
         stop();
+        if (prometheus != null) {
+            prometheus.close();
+        }
         super.shutdown();
         if (standalone != null) {
             ServerAdapter.release(standalone);

@@ -9,6 +9,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import javax.security.sasl.SaslException;
 import orca.cad.Timing;
+import orca.server.config.Address;
 import orca.server.peer.PeerSocket;
 import orca.server.role.Node;
 import orca.server.storage.DataDirs;
@@ -66,6 +67,7 @@ public final class OrcaQuorumPeer extends QuorumPeer {
     public synchronized void start() {
         try {
             setZKDatabase(node().open(getTxnFactory()).database());
+            awaitOwnName();
         } catch (IOException e) {
             throw new UncheckedIOException(e.getMessage(), e);
         }
@@ -125,6 +127,15 @@ public final class OrcaQuorumPeer extends QuorumPeer {
         ServerAdapter server = new ServerAdapter(stock, getZkDb(), node());
         server.register(bean.apply(server), jmxLocalPeerBean);
         return server;
+    }
+
+    /** A server that could not listen would still win elections, and then fail to lead. */
+    private void awaitOwnName() throws IOException {
+        QuorumServer self = getView().get(getId());
+        while (self != null && self.addr.isUnresolved() && !getQuorumListenOnAllIPs()) {
+            new Address(self.hostname, self.port).awaitResolved();
+            self.recreateSocketAddresses();
+        }
     }
 
     private interface Change {

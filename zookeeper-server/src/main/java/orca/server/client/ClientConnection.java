@@ -9,13 +9,17 @@ import java.nio.channels.SelectionKey;
 import java.util.List;
 import orca.cad.Level;
 import orca.cad.Zxids;
+import orca.server.storage.Watches;
 import org.apache.jute.Record;
 import org.apache.zookeeper.Login;
 import org.apache.zookeeper.WatchedEvent;
 import org.apache.zookeeper.ZooDefs.OpCode;
+import org.apache.zookeeper.ZooDefs.Perms;
+import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Id;
 import org.apache.zookeeper.proto.ConnectRequest;
 import org.apache.zookeeper.proto.ReplyHeader;
+import org.apache.zookeeper.server.AccessControl;
 import org.apache.zookeeper.server.CnxnAdapter;
 import org.apache.zookeeper.server.Request;
 import org.apache.zookeeper.server.ServerAdapter;
@@ -25,7 +29,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A client's connection from its connect request on: the handshake, and upstream's view of it. */
-final class ClientConnection extends CnxnAdapter {
+final class ClientConnection extends CnxnAdapter implements Watches.Subscriber {
     private static final Logger LOG = LoggerFactory.getLogger(ClientConnection.class);
     private static final int HEADER_BYTES = 2 * Integer.BYTES;
 
@@ -145,6 +149,22 @@ final class ClientConnection extends CnxnAdapter {
         return identities;
     }
 
+    boolean mayRead(List<ACL> acl) {
+        return AccessControl.allows(acl, Perms.READ, identities);
+    }
+
+    /** Answers a request, which {@code cons} shows by the given name. */
+    void answer(Request request, String name, int error, @Nullable Record body) {
+        long zxid = service.check.appliedIndex();
+        countAnswer(request, name, zxid);
+        outbox.reply(new ReplyHeader(request.cxid, zxid, error), error == 0 ? body : null);
+    }
+
+    void sessionCreated(Request request) {
+        countAnswer(request, "SESS", service.check.appliedIndex());
+        service.server.finishSessionInit(this, true);
+    }
+
     void countSent() {
         packetSent();
     }
@@ -167,9 +187,17 @@ final class ClientConnection extends CnxnAdapter {
         outbox.reply(header, body);
     }
 
+    /** Tells of a change that the client missed while it was away, whose zxid is not known. */
     @Override
     public void process(WatchedEvent event) {
-        outbox.event(event);
+        outbox.event(event, -1);
+    }
+
+    @Override
+    public void changed(WatchedEvent event, List<ACL> acl) {
+        if (mayRead(acl)) {
+            outbox.event(event, service.check.appliedIndex());
+        }
     }
 
     @Override

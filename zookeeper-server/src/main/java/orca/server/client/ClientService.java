@@ -10,12 +10,15 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import orca.cad.Level;
 import orca.cad.Policy;
 import orca.cad.Replica;
+import orca.server.storage.Database;
 import orca.server.storage.LogEntry;
-import orca.server.storage.Tree;
+import orca.server.storage.Watches;
 import orca.server.wire.Loop;
 import orca.server.wire.Write;
+import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.server.ServerAdapter;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +47,7 @@ public final class ClientService {
     final Loop loop;
 
     private final ClientPort port;
+    private final Watches watches;
     private final int maxWritesInFlight;
     private final LongObjectMap<ClientConnection> bySession = new LongObjectHashMap<>();
     private final Set<ClientConnection> waiting = new LinkedHashSet<>();
@@ -56,15 +60,17 @@ public final class ClientService {
     private long roomMade;
     private long lastTicket;
 
-    public ClientService(ClientPort port, ServerAdapter server, Tree tree, Replica replica, Policy policy, Host host) {
+    public ClientService(ClientPort port, ServerAdapter server, Database database, Replica replica, Policy policy,
+            Host host) {
         this.port = port;
         this.server = server;
         this.replica = replica;
         this.policy = policy;
         sequencer = host;
+        watches = database.tree().watches();
         counters = port.counters();
         loop = port.loop();
-        check = new DurabilityCheck(server, tree, replica, policy);
+        check = new DurabilityCheck(server, database, replica, policy);
         maxWritesInFlight = Math.max(1, server.getGlobalOutstandingLimit());
     }
 
@@ -73,6 +79,9 @@ public final class ClientService {
         ClientConnection origin = bySession.get(entry.header().getClientId());
         if (origin == null || !origin.requests.apply(entry)) {
             check.apply(entry);
+            if (origin != null && entry.header().getType() == OpCode.closeSession) {
+                origin.close();
+            }
         }
     }
 
@@ -131,7 +140,7 @@ public final class ClientService {
         if (connection.equals(bySession.get(connection.getSessionId()))) {
             bySession.remove(connection.getSessionId());
         }
-        server.getZKDatabase().removeCnxn(connection);
+        watches.removeAll(connection);
         port.closed(connection);
         markDirty(connection);
     }
@@ -167,10 +176,10 @@ public final class ClientService {
         return writesInFlight < maxWritesInFlight && writeBytesInFlight < MAX_WRITE_BYTES_IN_FLIGHT;
     }
 
-    void submit(Write write, int bytes) {
+    void submit(Write write, Level level, int bytes) {
         writesInFlight++;
         writeBytesInFlight += bytes;
-        sequencer.submit(write);
+        sequencer.submit(write, level);
     }
 
     void writeFinished(int bytes) {

@@ -1,23 +1,28 @@
 package orca.server.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.nio.ByteBuffer;
+import java.nio.BufferUnderflowException;
 import java.util.List;
 import orca.cad.Level;
 import orca.cad.Policy;
 import orca.cad.Replica;
+import orca.server.storage.Database;
 import orca.server.storage.LogEntry;
 import orca.server.storage.Tree;
+import orca.server.wire.Fields;
+import orca.server.wire.Opcodes;
+import orca.server.wire.Write;
+import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.ZooDefs.OpCode;
+import org.apache.zookeeper.server.DataTree;
 import org.apache.zookeeper.server.FinalRequestProcessor;
 import org.apache.zookeeper.server.Request;
 import org.apache.zookeeper.server.ZooKeeperServer;
-import org.apache.zookeeper.txn.TxnHeader;
 
 /** Upstream's final processor, with each answer tied to the update-index of what it reveals. */
 final class DurabilityCheck extends FinalRequestProcessor {
+    private final ZooKeeperServer server;
     private final Tree tree;
+    private final NewerReads newerReads;
     private final Replica replica;
     private final Policy policy;
     /** Where this server's role began. What came before may not be durable, and left no note of its ACL changes. */
@@ -25,11 +30,13 @@ final class DurabilityCheck extends FinalRequestProcessor {
     /** Moves before a transaction is applied, since its watches fire halfway through. */
     private long appliedIndex;
 
-    DurabilityCheck(ZooKeeperServer server, Tree tree, Replica replica, Policy policy) {
+    DurabilityCheck(ZooKeeperServer server, Database database, Replica replica, Policy policy) {
         super(server);
-        this.tree = tree;
+        this.server = server;
         this.replica = replica;
         this.policy = policy;
+        tree = database.tree();
+        newerReads = new NewerReads(database);
         floorIndex = replica.appliedIndex();
         appliedIndex = floorIndex;
     }
@@ -39,43 +46,62 @@ final class DurabilityCheck extends FinalRequestProcessor {
     }
 
     /** Executes a read at once. Its answer leaves when the state that it shows is durable. */
-    void read(Request request, Outbox outbox) {
+    void read(Request request, ClientConnection client) {
         boolean allDurable = replica.hasReached(policy.revealLevel(), appliedIndex);
-        outbox.expect(policy.revealLevel(), allDurable ? appliedIndex : updateIndex(request), false);
-        processRequest(request);
+        client.outbox.expect(policy.revealLevel(), allDurable ? appliedIndex : updateIndex(request), false);
+        switch (request.type) {
+            case OpCode.getData, OpCode.getChildren, OpCode.getChildren2, OpCode.getACL, OpCode.sync ->
+                    processRequest(request);
+            case OpCode.exists -> {
+                // Upstream checks no ACL here, and so shows the Stat of any node to anyone.
+                if (newerReads.access(path(request), client) == Code.NOAUTH) {
+                    client.answer(request, "EXIS", Code.NOAUTH.intValue(), null);
+                } else {
+                    processRequest(request);
+                }
+            }
+            default -> newerReads.execute(request, client);
+        }
     }
 
-    /** Applies another server's transaction, or one whose client is gone. */
-    void apply(LogEntry entry) {
-        TxnHeader header = entry.header();
-        apply(entry, new Request(null, header.getClientId(), header.getCxid(), header.getType(), null, null));
+    DataTree.ProcessTxnResult apply(LogEntry entry) {
+        appliedIndex = entry.zxid();
+        return server.processTxn(entry.header(), entry.body());
     }
 
     /** Applies a transaction and acknowledges it. A refusal tells of state just as a read does. */
-    void apply(LogEntry entry, Request request, Level level, Outbox outbox) {
-        outbox.expect(entry.isFailure() ? policy.writeLevel(false, List.of()) : level, entry.zxid(), true);
-        apply(entry, request);
-    }
-
-    private void apply(LogEntry entry, Request request) {
-        appliedIndex = entry.zxid();
-        request.hdr = entry.header();
-        request.txn = entry.body();
-        request.zxid = entry.zxid();
-        processRequest(request);
+    void apply(LogEntry entry, Request request, Write write, Level level, ClientConnection client) {
+        client.outbox.expect(entry.isFailure() ? policy.writeLevel(false, List.of()) : level, entry.zxid(), true);
+        WriteReplies.send(client, request, write, apply(entry));
     }
 
     private long updateIndex(Request request) {
-        // For these, even silence tells of every path.
-        if (request.type == OpCode.sync || request.type == OpCode.setWatches) {
-            return appliedIndex;
+        return Math.max(floorIndex, switch (request.type) {
+            case OpCode.getData, OpCode.exists, OpCode.getChildren, OpCode.getChildren2, OpCode.getACL ->
+                    tree.updateIndex(path(request), request.type == OpCode.getChildren);
+            case Opcodes.MULTI_READ -> multiReadIndex(request);
+            case Opcodes.WHO_AM_I, Opcodes.RECONFIG -> 0;
+            // The rest tell of many paths, and those about watches do so even by silence.
+            default -> appliedIndex;
+        });
+    }
+
+    private long multiReadIndex(Request request) {
+        try {
+            return NewerReads.parts(request.request.duplicate()).stream()
+                    .mapToLong(part -> tree.updateIndex(part.getKey(), part.getValue() == OpCode.getChildren))
+                    .max().orElse(0);
+        } catch (BufferUnderflowException | IllegalArgumentException e) {
+            return 0;
         }
-        ByteBuffer body = request.request;
-        int length = body.remaining() < Integer.BYTES ? -1 : body.getInt(0);
-        if (length < 0 || length > body.remaining() - Integer.BYTES) {
-            return appliedIndex;
+    }
+
+    /** The path that a read begins with. A malformed one is refused when it executes. */
+    private static String path(Request request) {
+        try {
+            return Fields.string(request.request.duplicate());
+        } catch (BufferUnderflowException e) {
+            return "";
         }
-        String path = new String(body.array(), body.arrayOffset() + Integer.BYTES, length, UTF_8);
-        return Math.max(floorIndex, tree.updateIndex(path, request.type == OpCode.getChildren));
     }
 }

@@ -7,29 +7,27 @@ import java.nio.ByteBuffer;
 import orca.cad.Level;
 import orca.cad.OutputGate;
 import orca.server.wire.Jute;
+import org.apache.jute.BinaryInputArchive;
 import org.apache.jute.Record;
-import org.apache.zookeeper.MultiResponse;
 import org.apache.zookeeper.WatchedEvent;
-import org.apache.zookeeper.proto.CreateResponse;
-import org.apache.zookeeper.proto.GetACLResponse;
-import org.apache.zookeeper.proto.GetChildren2Response;
-import org.apache.zookeeper.proto.GetChildrenResponse;
-import org.apache.zookeeper.proto.GetDataResponse;
 import org.apache.zookeeper.proto.ReplyHeader;
-import org.apache.zookeeper.proto.SyncResponse;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** One connection's output, from the gate to the socket. Replies are serialized only as the socket takes them. */
 final class Outbox {
     /** With this much unsent, the connection's requests wait. */
     private static final long MAX_HELD_BYTES = 1 << 20;
+    /** Persistent watches cannot be made to wait, so with this much unsent the connection is closed. */
+    private static final long MAX_EVENT_BYTES = Math.max(64L << 20, 80L * BinaryInputArchive.maxBuffer);
     private static final int WRITE_BYTES = 1 << 16;
     private static final int REPLY_HEADER_BYTES = 20;
+    private static final int EVENT_XID = -1;
     private static final int PING_XID = -2;
 
     private sealed interface Message {}
 
-    /** A zxid that is not positive stays as it is, since clients ignore it; any other is replaced by the gate's. */
+    /** The gate's zxid replaces the header's, except in an event and where that is 0, which clients ignore. */
     private record Reply(ReplyHeader header, @Nullable Record body) implements Message {}
 
     private record Framed(ByteBuffer frame) implements Message {}
@@ -47,6 +45,8 @@ final class Outbox {
     private boolean held;
     /** Nothing may overtake the connect response. */
     private boolean connected;
+    /** An event was dropped, so nothing more may be sent. */
+    private boolean overflowed;
     private long unansweredPings;
 
     Outbox(ClientConnection connection, Channel channel, ClientService service, long presentedZxid) {
@@ -70,16 +70,22 @@ final class Outbox {
     }
 
     void reply(ReplyHeader header, @Nullable Record body) {
-        held = add(new Reply(header, body), weigh(body), level, reveals, acknowledges);
+        held = add(new Reply(header, body), (int) Answer.weigh(body), level, reveals, acknowledges);
     }
 
     void connectResponse(ByteBuffer frame) {
         add(new Framed(frame), frame.remaining(), level, reveals, acknowledges);
     }
 
-    void event(WatchedEvent event) {
-        add(new Reply(new ReplyHeader(-1, -1, 0), event.getWrapper()), event.getPath().length(),
-                service.policy.revealLevel(), service.check.appliedIndex(), false);
+    void event(WatchedEvent event, long zxid) {
+        if (gate.heldBytes() < MAX_EVENT_BYTES && !overflowed) {
+            add(new Reply(new ReplyHeader(EVENT_XID, zxid, 0), event.getWrapper()), event.getPath().length(),
+                    service.policy.revealLevel(), service.check.appliedIndex(), false);
+        } else if (!overflowed) {
+            overflowed = true;
+            LoggerFactory.getLogger(Outbox.class).warn("Closing {}, which is not reading its watch events", channel);
+            service.loop.execute(connection::close);
+        }
     }
 
     void closeAfterQueued() {
@@ -102,7 +108,7 @@ final class Outbox {
 
     /** Sends what may leave, as far as the socket takes it. */
     void send(boolean inContact) {
-        boolean more = true;
+        boolean more = !overflowed;
         while (more && channel.isWritable() && !isEmpty()) {
             ByteBuf out = channel.alloc().ioBuffer(
                     (int) Math.min(gate.heldBytes() + REPLY_HEADER_BYTES, 2L * WRITE_BYTES));
@@ -135,7 +141,8 @@ final class Outbox {
             int start = out.writerIndex();
             ReplyHeader header = reply.header();
             out.writeInt(0).writeInt(header.getXid());
-            out.writeLong(header.getZxid() > 0 ? gate.headerIndex() : header.getZxid()).writeInt(header.getErr());
+            boolean keepsZxid = header.getXid() == EVENT_XID || header.getZxid() == 0;
+            out.writeLong(keepsZxid ? header.getZxid() : gate.headerIndex()).writeInt(header.getErr());
             if (reply.body() != null) {
                 Jute.write(reply.body(), out);
             }
@@ -150,25 +157,5 @@ final class Outbox {
         service.markDirty(connection);
         return gate.add(new OutputGate.Item<>(message, bodyBytes + 128, needed, index, service.check.appliedIndex(),
                 acknowledgesWrite));
-    }
-
-    /** Roughly the memory that a reply holds on to. */
-    private static int weigh(@Nullable Record body) {
-        if (body instanceof GetDataResponse data) {
-            return data.getData() == null ? 0 : data.getData().length;
-        } else if (body instanceof GetChildrenResponse children) {
-            return 32 * children.getChildren().size();
-        } else if (body instanceof GetChildren2Response children) {
-            return 32 * children.getChildren().size();
-        } else if (body instanceof GetACLResponse acl) {
-            return 64 * acl.getAcl().size();
-        } else if (body instanceof MultiResponse multi) {
-            return 128 * multi.size();
-        } else if (body instanceof SyncResponse sync) {
-            return sync.getPath() == null ? 0 : sync.getPath().length();
-        } else if (body instanceof CreateResponse created) {
-            return created.getPath().length();
-        }
-        return 0;
     }
 }

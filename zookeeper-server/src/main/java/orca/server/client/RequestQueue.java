@@ -4,10 +4,9 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 import orca.cad.Level;
 import orca.server.storage.LogEntry;
+import orca.server.wire.Opcodes;
 import orca.server.wire.Write;
-import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.ZooDefs.OpCode;
-import org.apache.zookeeper.proto.ReplyHeader;
 import org.apache.zookeeper.server.Request;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +26,8 @@ final class RequestQueue {
         private final int bytes;
         /** For a read, the barrier that it waits for, or 0. */
         private long ticket;
-        /** For a write, what its acknowledgement waits for. */
+        /** Set once a write is admitted, with what its acknowledgement waits for. */
+        private @Nullable Write write;
         private Level level = Level.DURABLE;
 
         Operation(Request request) {
@@ -76,14 +76,14 @@ final class RequestQueue {
     boolean apply(LogEntry entry) {
         Operation oldest = admitted.peek();
         int type = entry.header().getType();
-        if (oldest == null || oldest.request.cxid != entry.header().getCxid() || !Write.isWrite(oldest.request.type)
-                || (type != oldest.request.type && type != OpCode.error)) {
+        if (oldest == null || oldest.write == null || oldest.write.xid() != entry.header().getCxid()
+                || (type != oldest.write.type() && type != OpCode.error)) {
             return false;
         }
         retire();
         writesInFlight--;
         service.writeFinished(oldest.bytes);
-        service.check.apply(entry, oldest.request, oldest.level, outbox);
+        service.check.apply(entry, oldest.request, oldest.write, oldest.level, connection);
         advance();
         return true;
     }
@@ -99,8 +99,7 @@ final class RequestQueue {
 
     /** Drops everything. Writes that have left may still take effect. */
     void clear() {
-        admitted.stream().filter(each -> Write.isWrite(each.request.type))
-                .forEach(write -> service.writeFinished(write.bytes));
+        admitted.stream().filter(each -> each.write != null).forEach(write -> service.writeFinished(write.bytes));
         admitted.clear();
         arrived.clear();
         open = false;
@@ -120,7 +119,7 @@ final class RequestQueue {
     }
 
     private boolean mayExecute(@Nullable Operation oldest) {
-        return oldest != null && !Write.isWrite(oldest.request.type) && hasPassed(oldest.ticket)
+        return oldest != null && oldest.write == null && hasPassed(oldest.ticket)
                 && (writesInFlight > 0 || !outbox.isFull());
     }
 
@@ -153,30 +152,39 @@ final class RequestQueue {
         return true;
     }
 
-    private void submit(Operation write) {
-        Request request = write.request;
-        write.level = WriteLevels.of(service.policy, request.type, request.request);
-        admitted.add(write);
-        writesInFlight++;
-        service.submit(new Write(request.sessionId, request.cxid, request.type, request.request.duplicate(),
-                connection.identities(), write.level), write.bytes);
+    private void submit(Operation operation) {
+        Request request = operation.request;
+        Write write =
+                Write.read(request.sessionId, request.cxid, request.type, request.request, connection.identities());
+        admitted.add(operation);
+        // Left unsent, it is answered in its turn as any unknown operation is.
+        if (service.sequencer.understands(write)) {
+            operation.write = write;
+            operation.level = write.level(service.policy);
+            writesInFlight++;
+            service.submit(write, operation.level, operation.bytes);
+        }
     }
 
     private void execute(Operation operation) {
         Request request = operation.request;
-        switch (request.type) {
-            case OpCode.getData, OpCode.exists, OpCode.getChildren, OpCode.getChildren2, OpCode.getACL -> {
-                service.check.read(request, outbox);
-                service.counters.readsServed++;
-                service.counters.readsWaited += operation.ticket != 0 || outbox.wasHeld() ? 1 : 0;
-            }
-            case OpCode.sync, OpCode.setWatches -> service.check.read(request, outbox);
-            case OpCode.auth, OpCode.sasl -> connection.authenticate(request);
-            default -> {
-                outbox.expect(Level.MEMORY, 0, false);
-                outbox.reply(new ReplyHeader(request.cxid, 0, Code.UNIMPLEMENTED.intValue()), null);
-            }
+        if (request.type == OpCode.auth || request.type == OpCode.sasl) {
+            connection.authenticate(request);
+            return;
         }
+        service.check.read(request, connection);
+        if (isCounted(request.type)) {
+            service.counters.readsServed++;
+            service.counters.readsWaited += operation.ticket != 0 || outbox.wasHeld() ? 1 : 0;
+        }
+    }
+
+    private static boolean isCounted(int type) {
+        return switch (type) {
+            case OpCode.getData, OpCode.exists, OpCode.getChildren, OpCode.getChildren2, OpCode.getACL,
+                    Opcodes.MULTI_READ, Opcodes.GET_EPHEMERALS, Opcodes.GET_ALL_CHILDREN_NUMBER -> true;
+            default -> false;
+        };
     }
 
     private Operation retire() {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import orca.cad.Level;
 import orca.cad.ToLeader;
 import orca.cad.ToLearner;
 import orca.server.storage.LogEntry;
@@ -61,9 +62,10 @@ public abstract sealed class LeaderLink extends PeerLink permits OrcaLeaderLink,
     }
 
     /** Stock ignores the zxid of a REQUEST and of a REVALIDATE, so both dialects are sent the same. */
-    public final void submit(Write write) {
-        end(begin(Packets.REQUEST, Packets.code(write.level())).writeLong(write.sessionId()).writeInt(write.xid())
-                .writeInt(write.type()).writeBytes(write.body()), write.authInfo());
+    public final void submit(Write write, Level level) {
+        ByteBuf data = begin(Packets.REQUEST, Packets.code(level));
+        write.writeBody(data.writeLong(write.sessionId()).writeInt(write.xid()).writeInt(write.type()));
+        end(data, write.identities());
     }
 
     public final void resume(long sessionId, int timeoutMillis, long presentedZxid, Consumer<Boolean> verdict) {

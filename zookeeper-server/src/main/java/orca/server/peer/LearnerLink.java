@@ -1,14 +1,13 @@
 package orca.server.peer;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.function.LongConsumer;
+import orca.cad.Level;
 import orca.cad.Settings;
 import orca.cad.ToLeader;
 import orca.cad.ToLearner;
@@ -27,7 +26,7 @@ public abstract sealed class LearnerLink extends PeerLink permits OrcaLearnerLin
     public interface Events {
         void receive(LearnerLink link, ToLeader message);
 
-        void submit(LearnerLink link, Write write);
+        void submit(LearnerLink link, Write write, Level level);
 
         void resume(LearnerLink link, long sessionId, int timeoutMillis, long presentedZxid);
 
@@ -76,6 +75,10 @@ public abstract sealed class LearnerLink extends PeerLink permits OrcaLearnerLin
 
     public final long id() {
         return id;
+    }
+
+    public final boolean isStock() {
+        return this instanceof StockLearnerLink;
     }
 
     public final boolean isLive() {
@@ -134,9 +137,8 @@ public abstract sealed class LearnerLink extends PeerLink permits OrcaLearnerLin
         if (type == Packets.REVALIDATE) {
             events().resume(this, data.readLong(), data.readInt(), zxid);
         } else if (type == Packets.REQUEST && Write.isWrite(data.getInt(Long.BYTES + Integer.BYTES))) {
-            events().submit(this, new Write(data.readLong(), data.readInt(), data.readInt(),
-                    ByteBuffer.wrap(ByteBufUtil.getBytes(data)), identities,
-                    Packets.level(zxid)));
+            events().submit(this, Write.read(data.readLong(), data.readInt(), data.readInt(), data.nioBuffer(),
+                    identities), Packets.level(zxid));
         } else {
             receiveOwn(type, zxid, data);
         }

@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -24,6 +25,7 @@ import orca.cad.Zxids;
 import orca.server.client.ClientService;
 import orca.server.peer.LearnerLink;
 import orca.server.storage.LogEntry;
+import orca.server.wire.Change;
 import orca.server.wire.Write;
 import org.apache.zookeeper.server.ServerAdapter;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +51,9 @@ final class LeaderTerm extends Term implements Actions.OfLeader, LearnerLink.Eve
     private final LeaderReplica replica;
     private final ClientService clients;
     private final Preparer preparer;
+    private final Reaper reaper;
+    /** The servers that were stock ZooKeeper when they last joined. They may be back. */
+    private final Set<Long> stockServers = new HashSet<>();
     /** Writes and reconnects that wait for room, or for authority. Each server bounds its own share. */
     private final Queue<Runnable> backlog = new ArrayDeque<>();
     private final long pruneAtNanos;
@@ -65,26 +70,33 @@ final class LeaderTerm extends Term implements Actions.OfLeader, LearnerLink.Eve
         nowNanos = loop.nowNanos();
         forceSync = start.settings().forceSync();
         record = EpochNode.read(store.database().tree());
-        preparer = new Preparer(server, sessions);
+        preparer = new Preparer(store.database().tree(), sessions, start.index(), this::mayUseNewerFormat);
+        reaper = new Reaper(store.database().tree(), nowNanos);
         int longestSessionMillis = store.database().getSessionWithTimeOuts().values().stream()
                 .reduce(server.getMaxSessionTimeout(), Math::max);
         pruneAtNanos = nowNanos + TimeUnit.MILLISECONDS.toNanos((long) longestSessionMillis + server.getTickTime());
         server.setZxid(start.index());
         replica = new LeaderReplica(server.getServerId(), start.quorums(), start.settings(), start.timing(),
                 start.index(), start.notBeforeNanos(), nowNanos, this);
-        clients = new ClientService(node, server, store.database().tree(), replica, policy, this);
+        clients = new ClientService(node, server, store.database(), replica, policy, this);
         learners.onLeft(this::learnerLeft);
     }
 
     /** Whether a learner can take part in this epoch. Null settings stand for stock ZooKeeper. */
     boolean admits(@Nullable Settings configured) {
-        return configured != null || start.settings().mode() == Mode.CLASSIC;
+        return configured != null
+                || (start.settings().mode() == Mode.CLASSIC && !store.database().tree().usesNewerFormat());
     }
 
     /** Takes in a learner that holds history through the zxid. */
     void attach(LearnerLink link, @Nullable Settings configured, long syncedZxid) {
         if (!learners.contains(link)) {
             return;
+        }
+        if (link.isStock()) {
+            stockServers.add(link.id());
+        } else {
+            stockServers.remove(link.id());
         }
         if (!forceSync && configured != null && configured.forceSync()) {
             // It must not acknowledge what can be lost. Links are FIFO, so this precedes any write of its clients.
@@ -128,6 +140,7 @@ final class LeaderTerm extends Term implements Actions.OfLeader, LearnerLink.Eve
         }
         if (nowNanos >= nextExpiryNanos && !isDraining() && replica.isServing(nowNanos)) {
             expireSessions();
+            reaper.due(nowNanos).stream().map(preparer::reap).filter(Objects::nonNull).forEach(this::append);
         }
     }
 
@@ -147,18 +160,18 @@ final class LeaderTerm extends Term implements Actions.OfLeader, LearnerLink.Eve
     }
 
     @Override
-    public void submit(Write write) {
+    public void submit(Write write, Level level) {
         enqueue(() -> {
             append(preparer.prepare(write, this));
-            replica.demand(write.level(), replica.lastIndex());
+            replica.demand(level, replica.lastIndex());
         });
     }
 
     @Override
-    public void submit(LearnerLink link, Write write) {
+    public void submit(LearnerLink link, Write write, Level level) {
         enqueue(() -> {
             append(preparer.prepare(write, link));
-            replica.awaitedAt(link.id(), write.level());
+            replica.awaitedAt(link.id(), level);
         });
     }
 
@@ -240,6 +253,7 @@ final class LeaderTerm extends Term implements Actions.OfLeader, LearnerLink.Eve
 
     private void append(LogEntry entry) {
         store.append(entry);
+        server.setZxid(entry.zxid());
         server.proposalStats().setLastProposalSize(entry.bytes().length);
         for (LearnerLink link : learners.all()) {
             link.offer(entry);
@@ -249,7 +263,7 @@ final class LeaderTerm extends Term implements Actions.OfLeader, LearnerLink.Eve
 
     private void writeRecord(EpochRecord next) {
         record = next;
-        append(preparer.own(EpochNode.write(store.database().tree(), next)));
+        append(preparer.record(EpochNode.write(store.database().tree(), next)));
     }
 
     private boolean rule(long sessionId, int timeoutMillis, long presentedZxid, Object owner) {
@@ -268,12 +282,16 @@ final class LeaderTerm extends Term implements Actions.OfLeader, LearnerLink.Eve
         // A learner reports its sessions' signs of life up to a heartbeat late.
         for (long sessionId : sessions.overdue(nowNanos - start.timing().maxHeartbeatNanos())) {
             LOG.info("Expiring session {}", Zxids.hex(sessionId));
-            append(preparer.prepare(Write.closing(sessionId), this));
+            append(preparer.prepare(Write.of(sessionId, new Change.CloseSession()), this));
             replica.demand(Level.DURABLE, replica.lastIndex());
         }
         if (nowNanos >= pruneAtNanos && !record.ends().isEmpty()) {
             writeRecord(record.pruned());
         }
+    }
+
+    private boolean mayUseNewerFormat() {
+        return stockServers.isEmpty() && learners.all().stream().noneMatch(LearnerLink::isStock);
     }
 
     private void learnerLeft(long id) {

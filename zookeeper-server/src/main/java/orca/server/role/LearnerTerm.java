@@ -35,15 +35,16 @@ final class LearnerTerm extends Term implements Actions.OfLearner, LeaderLink.Ev
     private final LearnerReplica replica;
     private final ClientService clients;
     private final LeaderLink link;
+    private final boolean stock;
 
     LearnerTerm(Node node, ServerAdapter server, Start start, PeerSocket socket) {
         super(node, server, Objects.requireNonNullElse(start.settings(),
                 Settings.DEFAULTS.withForceSync(node.settings().forceSync())));
-        boolean stock = start.settings() == null;
+        stock = start.settings() == null;
         long syncedIndex = Math.max(store.appliedZxid(), start.index());
         server.setZxid(start.index());
         replica = new LearnerReplica(policy.epoch(), start.timing(), syncedIndex, loop.nowNanos(), this);
-        clients = new ClientService(node, server, store.database().tree(), replica, policy, this);
+        clients = new ClientService(node, server, store.database(), replica, policy, this);
         link = LeaderLink.to(stock, start.observer(), syncedIndex, socket, this);
         if (stock) {
             // What it had us apply is committed, and it may have proposed more already.
@@ -91,9 +92,14 @@ final class LearnerTerm extends Term implements Actions.OfLearner, LeaderLink.Ev
     }
 
     @Override
-    public void submit(Write write) {
+    public boolean understands(Write write) {
+        return !stock || !write.needsNewerFormat();
+    }
+
+    @Override
+    public void submit(Write write, Level level) {
         if (!isOver()) {
-            link.submit(write);
+            link.submit(write, level);
             wake();
         }
     }

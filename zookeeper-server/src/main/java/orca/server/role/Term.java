@@ -15,6 +15,7 @@ import orca.cad.Zxids;
 import orca.server.client.ClientService;
 import orca.server.storage.LogEntry;
 import orca.server.storage.Store;
+import orca.server.wire.Change;
 import orca.server.wire.Loop;
 import orca.server.wire.Write;
 import org.apache.zookeeper.server.ServerAdapter;
@@ -79,7 +80,8 @@ abstract sealed class Term implements ClientService.Host, Actions permits Leader
             return;
         }
         store.setForceSync(policy.epoch().forceSync());
-        server.begin(sessions, id -> loop.execute(() -> submit(Write.closing(id))), node::outstandingRequests);
+        server.begin(sessions, id -> loop.execute(() -> submit(Write.of(id, new Change.CloseSession()), Level.DURABLE)),
+                node::outstandingRequests);
         server.registerTree();
         node.serve(clients(), acceptsSessions);
         LOG.info("Serving as {} from {}; configured mode {}, effective mode {}: {}", server.getState(),

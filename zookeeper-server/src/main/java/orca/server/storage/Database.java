@@ -1,12 +1,26 @@
 package orca.server.storage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.Watcher;
+import org.apache.zookeeper.data.Stat;
+import org.apache.zookeeper.data.StatPersisted;
+import org.apache.zookeeper.server.DataNode;
 import org.apache.zookeeper.server.Request;
+import org.apache.zookeeper.server.ServerCnxn;
 import org.apache.zookeeper.server.ZKDatabase;
 import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
+import org.jspecify.annotations.Nullable;
 
 /** The tree, in the shape that upstream's processors and election expect. {@link Store} loads and logs it. */
 public final class Database extends ZKDatabase {
+    /** Where clients of ZooKeeper 3.5 and later read the membership. It is answered from the configuration. */
+    public static final String CONFIG_PATH = "/zookeeper/config";
+
     private volatile Tree tree = new Tree();
+    private volatile byte[] membership = new byte[0];
 
     Database(FileTxnSnapLog upstream) {
         super(upstream);
@@ -16,10 +30,50 @@ public final class Database extends ZKDatabase {
         return tree;
     }
 
+    public void setMembership(String text) {
+        membership = text.getBytes(UTF_8);
+    }
+
     void setTree(Tree loaded) {
         tree = loaded;
         dataTree = loaded;
         sessionsWithTimeouts = loaded.sessions;
+    }
+
+    @Override
+    public @Nullable DataNode getNode(String path) {
+        return path.equals(CONFIG_PATH) ? new DataNode(null, membership, -1L, new StatPersisted())
+                : super.getNode(path);
+    }
+
+    @Override
+    public byte @Nullable [] getData(String path, Stat stat, @Nullable Watcher watcher)
+            throws KeeperException.NoNodeException {
+        byte[] data;
+        if (path.equals(CONFIG_PATH)) {
+            data = membership;
+            stat.setDataLength(data.length);
+        } else {
+            data = super.getData(path, stat, null);
+        }
+        watch(Watches.Kind.DATA, path, watcher);
+        return data;
+    }
+
+    @Override
+    public Stat statNode(String path, @Nullable ServerCnxn watcher) throws KeeperException.NoNodeException {
+        watch(Watches.Kind.DATA, path, watcher);
+        Stat stat = new Stat();
+        getData(path, stat, null);
+        return stat;
+    }
+
+    @Override
+    public List<String> getChildren(String path, @Nullable Stat stat, @Nullable Watcher watcher)
+            throws KeeperException.NoNodeException {
+        List<String> children = super.getChildren(path, stat, null);
+        watch(Watches.Kind.CHILDREN, path, watcher);
+        return children;
     }
 
     @Override
@@ -35,4 +89,10 @@ public final class Database extends ZKDatabase {
     /** Learners catch up from the log files, so no second copy of history is kept. */
     @Override
     public void addCommittedProposal(Request request) {}
+
+    private void watch(Watches.Kind kind, String path, @Nullable Watcher watcher) {
+        if (watcher != null) {
+            tree.watches().add(kind, path, (Watches.Subscriber) watcher);
+        }
+    }
 }

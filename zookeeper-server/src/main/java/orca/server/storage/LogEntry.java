@@ -7,7 +7,6 @@ import java.nio.ByteBuffer;
 import orca.server.wire.Jute;
 import org.apache.jute.Record;
 import org.apache.zookeeper.ZooDefs.OpCode;
-import org.apache.zookeeper.server.util.SerializeUtils;
 import org.apache.zookeeper.txn.MultiTxn;
 import org.apache.zookeeper.txn.TxnHeader;
 import org.jspecify.annotations.Nullable;
@@ -34,8 +33,18 @@ public final class LogEntry {
     }
 
     public static LogEntry parse(byte[] bytes) throws IOException {
-        TxnHeader header = new TxnHeader();
-        return new LogEntry(header, SerializeUtils.deserializeTxn(bytes, header), bytes);
+        try {
+            ByteBuffer in = ByteBuffer.wrap(bytes);
+            TxnHeader header = Transactions.header(in);
+            Record body = Transactions.body(header.getType(), in);
+            if (body instanceof MultiTxn multi) {
+                // Found out now, a bad part cannot leave the multi half applied.
+                multi.getTxns().forEach(part -> Transactions.body(part.getType(), ByteBuffer.wrap(part.getData())));
+            }
+            return new LogEntry(header, body, bytes);
+        } catch (RuntimeException e) {
+            throw new IOException("Malformed transaction: " + e, e);
+        }
     }
 
     /** Reads the zxid of a serialized transaction, which comes after its session id and xid. */
@@ -61,7 +70,6 @@ public final class LogEntry {
 
     /** Whether it records a write that was refused, and so changes nothing. */
     public boolean isFailure() {
-        return header.getType() == OpCode.error || (body instanceof MultiTxn multi
-                && multi.getTxns().stream().anyMatch(part -> part.getType() == OpCode.error));
+        return header.getType() == OpCode.error || (body instanceof MultiTxn multi && Transactions.isFailed(multi));
     }
 }

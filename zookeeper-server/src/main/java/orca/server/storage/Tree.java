@@ -1,14 +1,25 @@
 package orca.server.storage;
 
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.jute.InputArchive;
 import org.apache.jute.Record;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.Quotas;
+import org.apache.zookeeper.Watcher.Event.EventType;
 import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Stat;
@@ -16,12 +27,19 @@ import org.apache.zookeeper.server.DataNode;
 import org.apache.zookeeper.server.DataTree;
 import org.apache.zookeeper.server.TreeInternals;
 import org.apache.zookeeper.txn.CreateSessionTxn;
+import org.apache.zookeeper.txn.CreateTxn;
+import org.apache.zookeeper.txn.ErrorTxn;
+import org.apache.zookeeper.txn.MultiTxn;
+import org.apache.zookeeper.txn.Txn;
 import org.apache.zookeeper.txn.TxnHeader;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Upstream's data tree with its session table, which can be snapshotted exactly and knows when ACLs changed. */
+/**
+ * Upstream's data tree with its session table. It can be snapshotted exactly, knows when ACLs changed, and has the
+ * nodes and watches of later releases. Upstream's own watch tables stay empty.
+ */
 public final class Tree extends DataTree {
     private static final Logger LOG = LoggerFactory.getLogger(Tree.class);
 
@@ -31,7 +49,49 @@ public final class Tree extends DataTree {
 
     /** The last setACL of each path, oldest first, until it is durable. No Stat field has this zxid. */
     private final Map<String, Long> aclChanges = new LinkedHashMap<>();
+    private final Watches watches = new Watches();
+    /** The paths of container and TTL nodes. */
+    private final Set<String> selfDeleting = new HashSet<>();
+    private volatile boolean usesNewerFormat;
     private long applyingZxid;
+
+    /** The parent's path, which for a child of the root is empty. */
+    public static String parentOf(String path) {
+        return path.substring(0, path.lastIndexOf('/'));
+    }
+
+    /** The root goes by two names; this is the one that its children know. */
+    public static String key(String path) {
+        return path.equals("/") ? "" : path;
+    }
+
+    public Watches watches() {
+        return watches;
+    }
+
+    public Set<String> selfDeleting() {
+        return Collections.unmodifiableSet(selfDeleting);
+    }
+
+    /** Whether it has held or applied anything since it was loaded that stock ZooKeeper 3.4 cannot read. */
+    public boolean usesNewerFormat() {
+        return usesNewerFormat;
+    }
+
+    public int countDescendants(String path) {
+        if (key(path).isEmpty()) {
+            return getNodeCount() - 2;
+        }
+        int count = -1;
+        for (Deque<String> open = new ArrayDeque<>(List.of(path)); !open.isEmpty(); count++) {
+            String next = open.pop();
+            DataNode node = getNode(next);
+            if (node != null) {
+                node.getChildren().forEach(child -> open.push(next + "/" + child));
+            }
+        }
+        return count;
+    }
 
     @Override
     public ProcessTxnResult processTxn(TxnHeader header, @Nullable Record body) {
@@ -41,7 +101,13 @@ public final class Tree extends DataTree {
         } else if (header.getType() == OpCode.closeSession) {
             sessions.remove(header.getClientId());
         }
-        return super.processTxn(header, body);
+        return body instanceof MultiTxn multi ? applyMulti(header, multi) : apply(header, header.getType(), body);
+    }
+
+    @Override
+    public void deserialize(InputArchive in, String tag) throws IOException {
+        super.deserialize(in, tag);
+        List.copyOf(getSessions()).forEach(this::noteIfSelfDeleting);
     }
 
     /** The zxid of the last change that a read of this path could reveal. */
@@ -84,14 +150,20 @@ public final class Tree extends DataTree {
             // Replay over one of stock's fuzzy snapshots, whose ACL table may predate this node.
             TreeInternals.replaceAcl(this, existing, acl);
         }
-        return super.createNode(path, data, acl, ephemeralOwner, parentCversion, zxid, time);
+        super.createNode(path, data, acl, ephemeralOwner, parentCversion, zxid, time);
+        noteIfSelfDeleting(ephemeralOwner);
+        fire(EventType.NodeCreated, path);
+        fire(EventType.NodeChildrenChanged, parentOf(path));
+        return path;
     }
 
     @Override
     public void deleteNode(String path, long zxid) throws KeeperException.NoNodeException {
         preserveParent(path);
         preserve(path);
-        if (getNode(path) == null) {
+        DataNode node = getNode(path);
+        List<ACL> acl = node == null || watches.isEmpty() ? null : getACL(node);
+        if (node == null) {
             // Replay over a fuzzy snapshot that caught the parent before this delete, and the node after it.
             DataNode parent = getNode(parentOf(path));
             if (parent != null) {
@@ -99,13 +171,20 @@ public final class Tree extends DataTree {
             }
         }
         super.deleteNode(path, zxid);
+        selfDeleting.remove(path);
+        if (acl != null) {
+            watches.fire(EventType.NodeDeleted, path, acl);
+            fire(EventType.NodeChildrenChanged, parentOf(path));
+        }
     }
 
     @Override
     public Stat setData(String path, byte @Nullable [] data, int version, long zxid, long time)
             throws KeeperException.NoNodeException {
         preserve(path);
-        return super.setData(path, data, version, zxid, time);
+        Stat stat = super.setData(path, data, version, zxid, time);
+        fire(EventType.NodeDataChanged, path);
+        return stat;
     }
 
     @Override
@@ -132,6 +211,77 @@ public final class Tree extends DataTree {
         account(prefix, () -> super.updateBytes(prefix, difference));
     }
 
+    @Override
+    public int getWatchCount() {
+        return watches.size();
+    }
+
+    @Override
+    public synchronized void dumpWatchesSummary(PrintWriter out) {
+        Map<String, Set<String>> bySession = watches.list(false);
+        out.print(bySession.size() + " connections watching " + watches.list(true).size() + " paths\nTotal watches:"
+                + bySession.values().stream().mapToInt(Set::size).sum());
+    }
+
+    @Override
+    public synchronized void dumpWatches(PrintWriter out, boolean byPath) {
+        watches.list(byPath).forEach((heading, lines) -> {
+            out.println(heading);
+            lines.forEach(line -> out.println("\t" + line));
+        });
+    }
+
+    private ProcessTxnResult applyMulti(TxnHeader header, MultiTxn multi) {
+        boolean failed = Transactions.isFailed(multi);
+        ProcessTxnResult result = apply(header, OpCode.error, new ErrorTxn(0));
+        result.type = OpCode.multi;
+        result.multiResult = new ArrayList<>();
+        for (Txn part : multi.getTxns()) {
+            // In a failed multi, the parts before the failure are reported as errors with code 0.
+            boolean skipped = failed && part.getType() != OpCode.error;
+            Record body = skipped ? new ErrorTxn(0)
+                    : Transactions.body(part.getType(), ByteBuffer.wrap(part.getData()));
+            result.multiResult.add(apply(header, skipped ? OpCode.error : part.getType(), body));
+            usesNewerFormat |= Transactions.olderType(part.getType()) != part.getType();
+        }
+        return result;
+    }
+
+    /** Has upstream apply a change, in the terms that it knows. */
+    private ProcessTxnResult apply(TxnHeader header, int type, @Nullable Record body) {
+        int olderType = Transactions.olderType(type);
+        if (olderType != type) {
+            usesNewerFormat = true;
+        }
+        long owner = header.getClientId();
+        Record olderBody = body;
+        if (body instanceof SelfDeletingTxn created) {
+            owner = created.owner();
+            olderBody = new CreateTxn(created.path(), created.data(), created.acl(), true, created.parentCversion());
+        }
+        ProcessTxnResult result = super.processTxn(
+                new TxnHeader(owner, header.getCxid(), header.getZxid(), header.getTime(), olderType), olderBody);
+        if (olderType == OpCode.create && result.err == 0) {
+            result.stat = new Stat();
+            getNode(result.path).copyStat(result.stat);
+        }
+        return result;
+    }
+
+    /** Upstream has filed such nodes as the ephemerals of a session. */
+    private void noteIfSelfDeleting(long owner) {
+        if (Owners.isSelfDeleting(owner)) {
+            selfDeleting.addAll(getEphemeralsMap().remove(owner));
+            usesNewerFormat = true;
+        }
+    }
+
+    private void fire(EventType type, String path) {
+        if (!watches.isEmpty()) {
+            watches.fire(type, path.isEmpty() ? "/" : path, getACL(getNode(path)));
+        }
+    }
+
     /** Any client can write to a quota node, and what it writes there must not stop every replica. */
     private static void account(String prefix, Runnable update) {
         try {
@@ -151,14 +301,5 @@ public final class Tree extends DataTree {
         if (!images.isEmpty()) {
             images.forEach(image -> image.preserve(key(path)));
         }
-    }
-
-    private static String parentOf(String path) {
-        return path.substring(0, path.lastIndexOf('/'));
-    }
-
-    /** The root goes by two names. */
-    private static String key(String path) {
-        return path.equals("/") ? "" : path;
     }
 }

@@ -3,6 +3,7 @@ package org.apache.zookeeper.server;
 import java.io.PrintWriter;
 import java.nio.ByteBuffer;
 import org.apache.zookeeper.Login;
+import org.apache.zookeeper.common.Time;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +58,11 @@ public abstract class CnxnAdapter extends ServerCnxn {
     /** Clients before 3.4 send no read-only flag, and expect none back. */
     public final void setSendsReadOnlyFlag(boolean sends) {
         isOldClient = !sends;
+    }
+
+    protected final void countAnswer(Request request, String name, long zxid) {
+        serverStats().updateLatency(request.createTime);
+        updateStatsForResponse(request.cxid, zxid, name, request.createTime, Time.currentElapsedTime());
     }
 
     public final void describe(PrintWriter out, boolean brief) {

@@ -15,16 +15,12 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * The context in which upstream's {@link PrepRequestProcessor} and {@link FinalRequestProcessor} run, inline on the
- * event loop. None of upstream's processor threads is started.
- */
+/** The context in which upstream's read path and authentication run, inline on the event loop. */
 @NullMarked
 public final class ServerAdapter extends ZooKeeperServer {
     private static final Logger LOG = LoggerFactory.getLogger(ServerAdapter.class);
 
     private final ZooKeeperServer stock;
-    private final PrepRequestProcessor prep;
     private final ProposalStats proposalStats = new ProposalStats();
     private final List<ZKMBeanInfo> beans = new ArrayList<>();
     private volatile LongConsumer sessionCloser = sessionId -> { };
@@ -45,13 +41,6 @@ public final class ServerAdapter extends ZooKeeperServer {
         tickTime = stock.tickTime;
         minSessionTimeout = stock.minSessionTimeout;
         maxSessionTimeout = stock.maxSessionTimeout;
-        prep = new PrepRequestProcessor(this, new RequestProcessor() {
-            @Override
-            public void processRequest(Request request) {}
-
-            @Override
-            public void shutdown() {}
-        });
     }
 
     /** Ends the wait of the {@code main} that made this standalone server. */
@@ -64,30 +53,6 @@ public final class ServerAdapter extends ZooKeeperServer {
         sessionCloser = closeSession;
         outstanding = outstandingRequests;
         state = State.RUNNING;
-    }
-
-    /** Turns a write into a transaction with the next zxid, in {@code request.hdr} and {@code request.txn}. */
-    public void prepare(Request request) {
-        try {
-            prep.pRequest(request);
-        } catch (RequestProcessor.RequestProcessorException e) {
-            throw new IllegalStateException(e);
-        }
-    }
-
-    /** Whether the transaction just prepared changes this node, or its list of children. */
-    public boolean isChangedBy(long zxid, String path) {
-        ChangeRecord change = outstandingChangesForPath.get(path);
-        return change != null && change.zxid == zxid;
-    }
-
-    /** Forgets the changes of the transaction just prepared. */
-    public void abandon(long zxid) {
-        if (!outstandingChanges.isEmpty() && outstandingChanges.get(outstandingChanges.size() - 1).zxid == zxid) {
-            outstandingChanges.removeIf(change -> change.zxid == zxid);
-            outstandingChangesForPath.clear();
-            outstandingChanges.forEach(change -> outstandingChangesForPath.put(change.path, change));
-        }
     }
 
     public boolean isPassword(long sessionId, byte @Nullable [] password) {

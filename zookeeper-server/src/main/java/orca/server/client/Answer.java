@@ -1,0 +1,96 @@
+package orca.server.client;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.jute.InputArchive;
+import org.apache.jute.OutputArchive;
+import org.apache.jute.Record;
+import org.apache.zookeeper.ZooDefs.OpCode;
+import org.apache.zookeeper.proto.GetACLResponse;
+import org.apache.zookeeper.proto.GetChildren2Response;
+import org.apache.zookeeper.proto.GetChildrenResponse;
+import org.apache.zookeeper.proto.GetDataResponse;
+import org.apache.zookeeper.proto.MultiHeader;
+import org.apache.zookeeper.proto.SyncResponse;
+import org.apache.zookeeper.proto.WatcherEvent;
+import org.jspecify.annotations.Nullable;
+
+/** The body of a reply that upstream has no class for. It shares the tree's data until the socket takes it. */
+final class Answer implements Record {
+    private interface Field {
+        void write(OutputArchive out) throws IOException;
+    }
+
+    private final List<Field> fields = new ArrayList<>();
+    private long bytes;
+
+    /** Roughly the memory that a reply holds on to. */
+    static long weigh(@Nullable Record body) {
+        if (body instanceof GetDataResponse data) {
+            return data.getData() == null ? 0 : data.getData().length;
+        } else if (body instanceof GetChildrenResponse children) {
+            return weigh(children.getChildren());
+        } else if (body instanceof GetChildren2Response children) {
+            return weigh(children.getChildren());
+        } else if (body instanceof GetACLResponse acl) {
+            return 64L * acl.getAcl().size();
+        } else if (body instanceof SyncResponse sync) {
+            return sync.getPath() == null ? 0 : sync.getPath().length();
+        } else if (body instanceof WatcherEvent event) {
+            return event.getPath().length();
+        }
+        return body instanceof Answer answer ? answer.bytes : 0;
+    }
+
+    Answer number(int value) {
+        return add(out -> out.writeInt(value, ""), Integer.BYTES);
+    }
+
+    Answer text(String value) {
+        return add(out -> out.writeString(value, ""), value.length());
+    }
+
+    Answer record(Record value) {
+        return add(out -> value.serialize(out, ""), weigh(value));
+    }
+
+    /** Begins the result of one operation of a multi. */
+    Answer part(int type) {
+        return record(new MultiHeader(type, false, 0));
+    }
+
+    Answer failedPart(int error) {
+        return record(new MultiHeader(OpCode.error, false, error)).number(error);
+    }
+
+    Answer endOfParts() {
+        return record(new MultiHeader(-1, true, -1));
+    }
+
+    @Override
+    public void serialize(OutputArchive out, String tag) throws IOException {
+        for (Field field : fields) {
+            field.write(out);
+        }
+    }
+
+    @Override
+    public void deserialize(InputArchive in, String tag) {
+        throw new UnsupportedOperationException();
+    }
+
+    private Answer add(Field field, long size) {
+        fields.add(field);
+        bytes += size + 32;
+        return this;
+    }
+
+    private static long weigh(List<String> names) {
+        long total = 0;
+        for (String name : names) {
+            total += name.length() + Integer.BYTES;
+        }
+        return total;
+    }
+}

@@ -1,6 +1,7 @@
 package org.apache.zookeeper.server.quorum;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.function.Function;
 import orca.server.peer.Packets;
 import orca.server.peer.PeerSocket;
@@ -45,7 +46,8 @@ final class LearnerDiscovery extends Learner implements Following.Discovery {
     void writePacket(QuorumPacket packet, boolean flush) throws IOException {
         if (packet.getType() != Leader.ACKEPOCH) {
             packet.setData(Packets.withSettings(packet.getData(), peer.node().settings()));
-        } else if (claimNoHistory) {
+        } else if (claimNoHistory && ByteBuffer.wrap(packet.getData()).getInt() == -1) {
+            // Only for an epoch accepted before. A first acceptance counts towards a quorum, and must be truthful.
             packet.setZxid(-1);
         }
         super.writePacket(packet, flush);

@@ -162,7 +162,8 @@ class CrashTest {
                 return server.failure.isDone() || Files.exists(server.snapshot(store.lastZxid()));
             });
 
-            if (stepsLeft.get() >= 0) {
+            if (stepsLeft.getAndSet(-1) >= 0) {
+                store.close();
                 break;
             }
             Fixture.soon().until(server.failure::isDone);

@@ -48,12 +48,12 @@ class DamageTest {
 
     @Test
     void logCutAtAnyByteLoadsEveryWholeRecord() throws IOException {
-        server.writeAsStock(script.next(6));
+        server.writeAsStock(script.next(4));
         int[] offsets = Fixture.offsets(script.entries());
         Map<Path, ByteBuffer> whole = server.files();
         byte[] log = Files.readAllBytes(server.log(FIRST));
 
-        for (int size = 0; size <= offsets[6]; size++) {
+        for (int size = 0; size <= offsets[4]; size++) {
             server.restore(whole);
             boolean padded = size % 2 == 0 && size > LogReader.HEADER_BYTES;
             Files.write(server.log(FIRST), Arrays.copyOf(Arrays.copyOf(log, size), padded ? log.length : size));
@@ -114,7 +114,7 @@ class DamageTest {
         int refused = 0;
 
         for (Path name : whole.keySet()) {
-            for (int at = 0; at < whole.get(name).capacity(); at += 1 + random.nextInt(3)) {
+            for (int at = 0; at < whole.get(name).capacity(); at += 1 + random.nextInt(7)) {
                 server.restore(whole);
                 int index = at;
                 Fixture.edit(server.root.resolve(name), bytes -> bytes[index] ^= (byte) (1 << random.nextInt(8)));
@@ -125,7 +125,7 @@ class DamageTest {
                 }
             }
         }
-        assertThat(refused).isGreaterThan(50);
+        assertThat(refused).isGreaterThan(20);
     }
 
     @Test

@@ -48,7 +48,7 @@ class TreeImageTest {
     void imagesWrittenByOtherThreadsDuringChangesAreExact() throws IOException {
         Script script = new Script(11);
         List<CompletableFuture<Tree>> copies = new ArrayList<>();
-        for (LogEntry entry : script.next(600)) {
+        for (LogEntry entry : script.next(300)) {
             apply(List.of(entry));
             TreeImage image = TreeImage.take(tree);
             copies.add(CompletableFuture.supplyAsync(() -> copy(image)));

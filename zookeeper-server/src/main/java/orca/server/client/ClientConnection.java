@@ -71,7 +71,12 @@ final class ClientConnection extends CnxnAdapter implements Watches.Subscriber {
                 server.getMaxSessionTimeout());
         setSessionTimeout(timeout);
         long sessionId = request.getSessionId();
-        if (sessionId == 0) {
+        if (service.sequencer.isReadOnly() && (sessionId == 0 || server.isPassword(sessionId, request.getPasswd()))) {
+            if (isCaughtUpWithClient()) {
+                service.bind(sessionId == 0 ? service.newSessionId() : sessionId, this);
+                server.finishSessionInit(this, true);
+            }
+        } else if (sessionId == 0) {
             if (isCaughtUpWithClient()) {
                 service.bind(service.newSessionId(), this);
                 requests.createSession(new Request(this, getSessionId(), 0, OpCode.createSession,
@@ -202,6 +207,10 @@ final class ClientConnection extends CnxnAdapter implements Watches.Subscriber {
 
     @Override
     protected void sendConnectResponse(ByteBuffer frame) {
+        if (service.sequencer.isReadOnly()) {
+            // The flag comes last. Upstream sets it by the server's class.
+            frame.put(frame.limit() - 1, (byte) 1);
+        }
         outbox.connectResponse(frame);
     }
 

@@ -95,14 +95,15 @@ final class ClientDecoder extends ByteToMessageDecoder {
     }
 
     private void connect(Channel channel, ByteBuffer frame) throws IOException {
+        ConnectRequest request = new ConnectRequest();
+        ByteBufferInputStream.byteBuffer2Record(frame, request);
+        boolean acceptsReadOnly = frame.hasRemaining() && frame.get(frame.position()) != 0;
         service = port.service();
-        if (service == null) {
+        if (service == null || (service.sequencer.isReadOnly() && !acceptsReadOnly)) {
             finished = true;
             var unused = channel.close();
             return;
         }
-        ConnectRequest request = new ConnectRequest();
-        ByteBufferInputStream.byteBuffer2Record(frame, request);
         connection = new ClientConnection(channel, (InetSocketAddress) channel.remoteAddress(), service, port.login,
                 request.getLastZxidSeen());
         connection.setSendsReadOnlyFlag(frame.hasRemaining());

@@ -75,7 +75,7 @@ final class FourLetterWords {
         ClientService service = port.reported();
         switch (word) {
             case "ruok" -> out.print("imok");
-            case "isro" -> out.print(service == null ? "null" : "rw");
+            case "isro" -> out.print(service == null ? "null" : service.sequencer.isReadOnly() ? "ro" : "rw");
             case "gtmk" -> out.print(ZooTrace.getTextTraceLevel());
             case "stmk" -> {
                 ZooTrace.setTextTraceLevel(mask);
@@ -116,7 +116,11 @@ final class FourLetterWords {
             }
             case "dump" -> {
                 out.println("SessionTracker dump:");
-                port.loop().run(() -> server.dumpSessions(out));
+                if (server.getState().matches("leader|standalone")) {
+                    port.loop().run(() -> server.dumpSessions(out));
+                } else {
+                    out.println("Only the leader tracks sessions.");
+                }
                 out.println("ephemeral nodes dump:");
                 server.dumpEphemerals(out);
             }
@@ -129,12 +133,16 @@ final class FourLetterWords {
                 out.println();
             }
             case "mntr" -> monitor(service).forEach((key, value) -> out.println("zk_" + key + "\t" + value));
-            default -> status(server, word.equals("stat"), out);
+            default -> status(service, word.equals("stat"), out);
         }
     }
 
-    private void status(ServerAdapter server, boolean withClients, PrintWriter out) {
+    private void status(ClientService service, boolean withClients, PrintWriter out) {
+        ServerAdapter server = service.server;
         out.println("Zookeeper version: " + Version.getFullVersion());
+        if (service.sequencer.isReadOnly()) {
+            out.println("READ-ONLY mode; serving only read-only clients");
+        }
         if (withClients) {
             out.println("Clients:");
             connections(out, true);

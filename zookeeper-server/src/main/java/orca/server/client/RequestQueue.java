@@ -6,6 +6,7 @@ import orca.cad.Level;
 import orca.server.storage.LogEntry;
 import orca.server.wire.Opcodes;
 import orca.server.wire.Write;
+import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.server.Request;
 import org.jspecify.annotations.Nullable;
@@ -129,8 +130,8 @@ final class RequestQueue {
             return false;
         }
         int type = next.request.type;
-        if (type == OpCode.auth || type == OpCode.sasl) {
-            // It changes what later requests may do, and must not change what earlier ones may.
+        if (type == OpCode.auth || type == OpCode.sasl || service.sequencer.isReadOnly()) {
+            // Authentication changes what later requests may do, and must not change what earlier ones may.
             if (!admitted.isEmpty()) {
                 return false;
             }
@@ -170,6 +171,14 @@ final class RequestQueue {
         Request request = operation.request;
         if (request.type == OpCode.auth || request.type == OpCode.sasl) {
             connection.authenticate(request);
+            return;
+        }
+        if (service.sequencer.isReadOnly() && (Write.isWrite(request.type) || request.type == OpCode.sync)) {
+            boolean closes = request.type == OpCode.closeSession;
+            connection.answer(request, closes ? "CLOS" : "NA", (closes ? Code.OK : Code.NOTREADONLY).intValue(), null);
+            if (closes) {
+                connection.sendCloseSession();
+            }
             return;
         }
         service.check.read(request, connection);

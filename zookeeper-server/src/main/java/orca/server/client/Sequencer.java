@@ -12,6 +12,11 @@ public interface Sequencer {
         return true;
     }
 
+    /** Whether there is no leader, so that nothing may be submitted or resumed. */
+    default boolean isReadOnly() {
+        return false;
+    }
+
     /**
      * Has a write ordered. Its outcome arrives as a transaction with the same session and xid.
      *

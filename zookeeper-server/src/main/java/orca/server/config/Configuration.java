@@ -25,6 +25,9 @@ public record Configuration(Settings settings, Membership membership, Optional<A
         Optional<TlsSettings> tls, Optional<MetricsSettings> metrics, Map<String, String> upstreamKeys,
         List<String> warnings) {
 
+    /** As upstream has it: a system property with no prefix, and no key of the file. */
+    public static final String READ_ONLY_PROPERTY = "readonlymode.enabled";
+
     private static final String CLIENT_PORT = "clientPort";
     private static final String CLIENT_HOST = "clientPortAddress";
     private static final int DEFAULT_MAX_SESSION_TICKS = 20;
@@ -114,10 +117,12 @@ public record Configuration(Settings settings, Membership membership, Optional<A
         Map<String, String> own = new TreeMap<>(values.map());
         own.keySet().removeIf(key -> !key.toLowerCase(Locale.ROOT).startsWith("orca.")
                 && !key.equals(Settings.FORCE_SYNC));
-        if (Boolean.parseBoolean(system.getProperty("readonlymode.enabled"))) {
-            throw new IllegalArgumentException("readonlymode.enabled is not supported; remove it");
+        Settings settings = Settings.parse(own);
+        if (Boolean.parseBoolean(system.getProperty(READ_ONLY_PROPERTY)) && settings.mode().ordersReads()) {
+            throw new IllegalArgumentException(READ_ONLY_PROPERTY + "=true would break the promise of orca.mode="
+                    + settings.mode().key() + "; it is allowed only with classic and weak");
         }
-        return Settings.parse(own);
+        return settings;
     }
 
     private static Optional<Address> clientAddress(Values values, Membership membership) {

@@ -70,6 +70,7 @@ public final class Node extends ClientPort implements Store.Listener {
     /** Loads the data. From here on, SIGTERM flushes it. */
     public Store open(FileTxnSnapLog directories) throws IOException {
         Store opened = new Store(directories, this);
+        opened.database().setMembership(membership());
         store = opened;
         Runtime.getRuntime().addShutdownHook(new Thread(this::stop, "orca-stop"));
         return opened;

@@ -103,6 +103,15 @@ class ConfigurationTest {
                 .withMessageContaining(named);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"strong", "orca", "linearizable"})
+    void readOnlyModeIsRefusedWhereItWouldBreakAPromise(String mode) {
+        system.setProperty("readonlymode.enabled", "true");
+
+        assertThatIllegalArgumentException().isThrownBy(() -> read("clientPort=2181\norca.mode=" + mode))
+                .withMessageContainingAll("readonlymode.enabled", "orca.mode=" + mode, "only with classic and weak");
+    }
+
     @Test
     void keysThatAskForNothingPassInSilence() throws IOException {
         system.setProperty("zookeeper.log.dir", "/logs");

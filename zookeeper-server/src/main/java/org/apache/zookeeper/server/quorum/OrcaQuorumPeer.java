@@ -3,15 +3,19 @@ package org.apache.zookeeper.server.quorum;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import javax.security.sasl.SaslException;
 import orca.cad.Timing;
 import orca.server.config.Address;
+import orca.server.config.Configuration;
 import orca.server.peer.PeerSocket;
 import orca.server.role.Node;
+import orca.server.role.ReadOnlyRole;
 import orca.server.storage.DataDirs;
 import org.apache.zookeeper.common.Time;
 import org.apache.zookeeper.server.ObserverBean;
@@ -84,6 +88,38 @@ public final class OrcaQuorumPeer extends QuorumPeer {
         durably(() -> super.setAcceptedEpoch(epoch));
     }
 
+    /** The election listener looks the name up again when it cannot bind, and this follows it. */
+    @Override
+    public InetSocketAddress getQuorumAddress() {
+        return Objects.requireNonNull(getView().get(getId())).addr;
+    }
+
+    @Override
+    boolean startsStockReadOnlyServer() {
+        return false;
+    }
+
+    @Override
+    protected Election makeLEStrategy() {
+        Election election = super.makeLEStrategy();
+        return !Boolean.getBoolean(Configuration.READ_ONLY_PROPERTY) ? election : new Election() {
+            @Override
+            public Vote lookForLeader() throws InterruptedException {
+                ReadOnlyRole meanwhile = new ReadOnlyRole(node(), tickTime, OrcaQuorumPeer.this::makeReadOnlyServer);
+                try {
+                    return election.lookForLeader();
+                } finally {
+                    meanwhile.end();
+                }
+            }
+
+            @Override
+            public void shutdown() {
+                election.shutdown();
+            }
+        };
+    }
+
     @Override
     protected Leader makeLeader(FileTxnSnapLog directories) throws IOException {
         return new OrcaLeader(this, new LeaderZooKeeperServer(directories, this, null, getZkDb()));
@@ -126,6 +162,13 @@ public final class OrcaQuorumPeer extends QuorumPeer {
         start_fle = 0;
         ServerAdapter server = new ServerAdapter(stock, getZkDb(), node());
         server.register(bean.apply(server), jmxLocalPeerBean);
+        return server;
+    }
+
+    private ServerAdapter makeReadOnlyServer() {
+        ZooKeeperServer stock = new ReadOnlyZooKeeperServer(getTxnFactory(), this, null, getZkDb());
+        ServerAdapter server = new ServerAdapter(stock, getZkDb(), node());
+        server.register(new ReadOnlyBean(server), jmxLocalPeerBean);
         return server;
     }
 

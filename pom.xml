@@ -29,6 +29,7 @@
     <orca.root>${maven.multiModuleProjectDirectory}</orca.root>
     <zookeeper.base.version>3.4.14</zookeeper.base.version>
     <zookeeper.current.version>3.9.6</zookeeper.current.version>
+    <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
     <slf4j.version>2.0.20</slf4j.version>
     <reload4j.version>1.2.27</reload4j.version>
   </properties>

@@ -97,12 +97,16 @@ public abstract sealed class LearnerLink extends PeerLink permits OrcaLearnerLin
 
     /** Goes live on the event loop, once the learner has acknowledged history through the index. */
     public final void start(Loop loop, Settings epoch, long syncedIndex, Events leader) {
+        open(epoch, syncedIndex, leader);
+        socket.handOver(loop, this);
+    }
+
+    final void open(Settings epoch, long syncedIndex, Events leader) {
         events = leader;
         while (hasEntry(syncedIndex)) {
             takeEntry();
         }
         greet(epoch, syncedIndex);
-        socket.handOver(loop, this);
     }
 
     public final void answerResume(long sessionId, boolean valid) {

@@ -36,7 +36,7 @@ ZOO_LOG_DIR=${ZOO_LOG_DIR:-$ZOOKEEPER_PREFIX/logs}
 
 JAVA=${JAVA_HOME:+$JAVA_HOME/bin/}java
 command -v "$JAVA" >/dev/null || fail "Java 17 or later is needed, and there is no $JAVA; set JAVA_HOME"
-CLASSPATH=$ZOOCFGDIR:$ZOOKEEPER_PREFIX/lib/*${CLASSPATH:+:$CLASSPATH}
+CLASSPATH="$ZOOCFGDIR:$ZOOKEEPER_PREFIX/lib/*${CLASSPATH:+:$CLASSPATH}"
 
 # Appends to the array "flags" the words of each argument. A * in them stays a *.
 add_flags() {

@@ -91,7 +91,7 @@ start() {
             echo "FAILED TO START"
             rm -f -- "$ZOOPIDFILE"
             grep -v ' INFO ' -- "$out" | tail -n 20 >&2
-            fail "see $out"
+            fail "see the logs in $ZOO_LOG_DIR"
         elif ((SECONDS > deadline)); then
             echo "STILL STARTING as process $pid; see $out"
             return

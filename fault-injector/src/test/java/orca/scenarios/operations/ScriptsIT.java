@@ -46,6 +46,10 @@ class ScriptsIT {
         ProcessHandle first = orca.process().orElseThrow();
         Clients.create(clients.connect(address), "/note", "only in memory");
 
+        configure("orca.mode=week");
+        assertThat(orca.server("restart").output()).contains("Invalid orca.mode=week");
+        assertThat(first.isAlive()).isTrue();
+        configure("orca.mode=weak");
         assertThat(orca.server("restart").output()).contains("STOPPED", "STARTED");
 
         assertThat(orca.process().orElseThrow()).isNotEqualTo(first);

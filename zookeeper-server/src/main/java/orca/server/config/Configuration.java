@@ -3,7 +3,6 @@ package orca.server.config;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -115,8 +114,7 @@ public record Configuration(Settings settings, Membership membership, Optional<A
 
     private static Settings settings(Values values, Properties system) {
         Map<String, String> own = new TreeMap<>(values.map());
-        own.keySet().removeIf(key -> !key.toLowerCase(Locale.ROOT).startsWith("orca.")
-                && !key.equals(Settings.FORCE_SYNC));
+        own.keySet().removeIf(key -> !Keys.isOrcas(key) && !key.equals(Settings.FORCE_SYNC));
         Settings settings = Settings.parse(own);
         if (Boolean.parseBoolean(system.getProperty(READ_ONLY_PROPERTY)) && settings.mode().ordersReads()) {
             throw new IllegalArgumentException(READ_ONLY_PROPERTY + "=true would break the promise of orca.mode="

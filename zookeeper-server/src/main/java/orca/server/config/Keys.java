@@ -84,6 +84,11 @@ final class Keys {
                 || Membership.isKey(key);
     }
 
+    /** Whether the key is left to {@link orca.cad.Settings}, which lists the right ones if it is misspelt. */
+    static boolean isOrcas(String key) {
+        return key.toLowerCase(Locale.ROOT).startsWith("orca.");
+    }
+
     /** Checks the values of the file and the system properties together. */
     static void checkValues(Values values, Consumer<String> warnings) {
         FILE_NUMBERS.forEach((key, least) -> values.number(key, least, Integer.MAX_VALUE));
@@ -133,7 +138,7 @@ final class Keys {
     }
 
     private static boolean isKnown(String key) {
-        return Membership.isKey(key) || key.startsWith("orca.") || key.startsWith("authProvider.")
+        return Membership.isKey(key) || isOrcas(key) || key.startsWith("authProvider.")
                 || known().anyMatch(key::equals);
     }
 

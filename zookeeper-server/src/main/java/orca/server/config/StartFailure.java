@@ -2,6 +2,7 @@ package orca.server.config;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,9 +20,10 @@ public final class StartFailure {
     public static void other(Exception failure) {
         Exception cause = failure instanceof UncheckedIOException unchecked ? unchecked.getCause() : failure;
         if (cause instanceof IOException) {
-            // The JDK's file exceptions say what happened only in their class name.
-            LOG.error("Cannot start: {}{}", cause.getClass().getName().startsWith("java.nio.") ? cause
-                    : cause.getMessage(), cause.getCause() == null ? "" : " (" + cause.getCause() + ")");
+            // The JDK's own exceptions often say what happened only in their class name.
+            boolean terse = cause instanceof FileSystemException || cause.getMessage() == null;
+            LOG.error("Cannot start: {}{}", terse ? cause.toString() : cause.getMessage(),
+                    cause.getCause() == null ? "" : " (" + cause.getCause() + ")");
             LOG.debug("The failure in full", failure);
         } else {
             LOG.error("Unexpected exception, exiting abnormally", failure);

@@ -97,7 +97,8 @@ class ConfigurationTest {
     @ParameterizedTest
     @CsvSource({"ssl.clientauth=need, ssl.clientAuth?", "secureclientport=2281, secureClientPort?",
         "zookeeper.orca.mode=orca, orca.mode?", "zookeeper.sslQuorum=true, sslQuorum=true", "server1=h:1:2, server1",
-        "server.one=h:1:2, server.one", "quorum.auth.enable=true, quorum.auth.enable", "datalogdir=/l, dataLogDir?"})
+        "server.one=h:1:2, server.one", "quorum.auth.enable=true, quorum.auth.enable", "datalogdir=/l, dataLogDir?",
+        "ORCA.MODE=orca, allowed: orca.mode"})
     void misspeltVitalKeyStopsTheStart(String line, String named) {
         assertThatIllegalArgumentException().isThrownBy(() -> read("clientPort=2181\n" + line))
                 .withMessageContaining(named);

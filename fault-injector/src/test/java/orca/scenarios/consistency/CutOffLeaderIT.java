@@ -22,7 +22,7 @@ class CutOffLeaderIT {
     void orcaRevealsAnUnreplicatedWriteByNoRoute() throws Exception {
         atEveryVantage("orca", cut -> {
             awaitRevealed(cut, Routes.blindWrites());
-            assertThat(Scenarios.result(cut.bystander.startRead(Routes.DURABLE_PREFIX + "/settled"))).isEqualTo("old");
+            assertThat(Scenarios.result(cut.bystander.startRead(Routes.SETTLED))).isEqualTo("old");
             assertThat(cut.bystander.lastZxid()).as("reply header").isLessThanOrEqualTo(cut.durableIndex);
             assertHeld(cut, concat(Routes.all(), Routes.durablePaths()));
         });
@@ -32,7 +32,7 @@ class CutOffLeaderIT {
     void weakRevealsItByEveryRouteButADurablePath() throws Exception {
         atEveryVantage("weak", cut -> {
             awaitRevealed(cut, concat(Routes.blindWrites(), Routes.all()));
-            cut.bystander.read(Routes.DURABLE_PREFIX + "/settled");
+            cut.bystander.read(Routes.SETTLED);
             assertThat(cut.bystander.lastZxid()).as("reply header").isGreaterThan(cut.durableIndex);
             assertHeld(cut, Routes.durablePaths());
         });
@@ -40,11 +40,11 @@ class CutOffLeaderIT {
 
     private static void atEveryVantage(String mode, Claim duringTheCut) throws Exception {
         try (var ensemble = Scenarios.ensemble(mode, LEASE_MS).voters(4).observers(1)
-                .config("orca.durablePaths", Routes.DURABLE_PREFIX).start()) {
+                .config("orca.durablePaths", Routes.DURABLE_PREFIX).config("extendedTypesEnabled", "true").start()) {
             List<Server> side = List.of(ensemble.awaitLeader(), ensemble.followers().get(0), ensemble.server(5));
             try (var session = Session.open(side.get(0))) {
                 session.add(Routes.DURABLE_PREFIX);
-                session.add(Routes.DURABLE_PREFIX + "/settled");
+                session.add(Routes.SETTLED);
             }
             for (Server vantage : side) {
                 Scenarios.awaitLease(vantage);

@@ -9,10 +9,12 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.zookeeper.AddWatchMode;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.Op;
+import org.apache.zookeeper.OpResult;
 import org.apache.zookeeper.Quotas;
 import org.apache.zookeeper.Watcher.Event.EventType;
 import org.apache.zookeeper.Watcher.Event.KeeperState;
@@ -25,6 +27,8 @@ import org.apache.zookeeper.data.Stat;
 final class Routes {
     /** The servers' {@code orca.durablePaths}. */
     static final String DURABLE_PREFIX = "/ledger";
+    /** A node that nobody changes. */
+    static final String SETTLED = DURABLE_PREFIX + "/settled";
 
     private static final Duration SHORT_TIMEOUT = Duration.ofSeconds(5);
     private static final List<ACL> READ_ONLY = acl(Perms.READ);
@@ -47,8 +51,8 @@ final class Routes {
 
     /** The routes that {@code orca} holds and {@code weak} does not. Those with short sessions come last. */
     static List<Route> all() {
-        return Stream.of(reads(), stats(), absences(), failedWrites(), watches(), recipeWrites(), sessions())
-                .flatMap(List::stream).toList();
+        return Stream.of(reads(), stats(), absences(), failedWrites(), watches(), recipeWrites(), newerOperations(),
+                sessions()).flatMap(List::stream).toList();
     }
 
     /** Writes that would be acknowledged early under any other path. */
@@ -63,6 +67,7 @@ final class Routes {
     /** The writes that {@code orca} acknowledges early. */
     static List<Route> blindWrites() {
         return List.of(Route.succeeding("unconditional setData", SET), Route.succeeding("plain create", CREATE),
+                Route.succeeding("plain create2", create2(CreateMode.PERSISTENT)),
                 Route.succeeding("multi of blind writes", (witness, path) ->
                         witness.multi(List.of(set(path), create(path + "/new", CreateMode.PERSISTENT)))));
     }
@@ -81,6 +86,7 @@ final class Routes {
                 new Route("child list that an ACL newly allows", FORBID_READS, FORBID_WRITES,
                         (witness, path) -> witness.getChildren(path, false).contains("child")),
                 Route.failing("getData", FORBID_READS, Code.NOAUTH, Session::read),
+                Route.failing("exists", FORBID_READS, Code.NOAUTH, (witness, path) -> witness.exists(path, false)),
                 Route.failing("getChildren", FORBID_READS, Code.NOAUTH,
                         (witness, path) -> witness.getChildren(path, false)),
                 new Route("quota node's count", Routes::setQuota, CREATE,
@@ -179,6 +185,35 @@ final class Routes {
                 Route.succeeding("sync", Session::sync));
     }
 
+    /** What ZooKeeper has gained since 3.4. */
+    private static List<Route> newerOperations() {
+        Route.Step createGrandchild = (writer, path) -> writer.add(path + "/child/new");
+        return List.of(
+                Route.of("data in a multi-read", SET, (witness, path) -> lastOfMultiRead(witness, Op.getData(path))
+                        instanceof OpResult.GetDataResult result && result.getStat().getVersion() == 1),
+                Route.of("child list in a multi-read", CREATE, (witness, path) ->
+                        lastOfMultiRead(witness, Op.getChildren(path)) instanceof OpResult.GetChildrenResult result
+                                && result.getChildren().contains("new")),
+                Route.of("NONODE in a multi-read", DELETE, (witness, path) ->
+                        lastOfMultiRead(witness, Op.getData(path + "/child")) instanceof OpResult.ErrorResult),
+                Route.of("getAllChildrenNumber", createGrandchild,
+                        (witness, path) -> witness.getAllChildrenNumber(path) == 2),
+                new Route("getEphemerals", create2(CreateMode.EPHEMERAL),
+                        (writer, path) -> writer.delete(path + "/new", -1),
+                        (witness, path) -> witness.getEphemerals().isEmpty()),
+                new Route("persistent watch", (witness, path) -> witness.addWatch(path, AddWatchMode.PERSISTENT), SET,
+                        event(EventType.NodeDataChanged)),
+                new Route("recursive watch",
+                        (witness, path) -> witness.addWatch(path, AddWatchMode.PERSISTENT_RECURSIVE), createGrandchild,
+                        event(EventType.NodeCreated)),
+                Route.succeeding("sequential create2", create2(CreateMode.PERSISTENT_SEQUENTIAL)),
+                Route.succeeding("container create", create2(CreateMode.CONTAINER)),
+                Route.succeeding("TTL create", (witness, path) -> witness.create(path + "/new", null,
+                        Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT_WITH_TTL, new Stat(), Integer.MAX_VALUE)),
+                Route.succeeding("multi with a container create", (witness, path) ->
+                        witness.multi(List.of(set(path), create(path + "/new", CreateMode.CONTAINER)))));
+    }
+
     private static List<Route> sessions() {
         var owner = new AtomicReference<Session>();
         var doomed = new AtomicReference<Session>();
@@ -212,6 +247,15 @@ final class Routes {
 
     private static Route.Probe event(EventType type) {
         return (witness, path) -> witness.awaitWatchEvent() == type;
+    }
+
+    private static Route.Step create2(CreateMode mode) {
+        return (session, path) -> session.create(path + "/new", null, Ids.OPEN_ACL_UNSAFE, mode, new Stat());
+    }
+
+    /** The first part reads durable data, so the answer has to wait on account of the second. */
+    private static OpResult lastOfMultiRead(Session witness, Op read) throws KeeperException, InterruptedException {
+        return witness.multi(List.of(Op.getData(SETTLED), read)).get(1);
     }
 
     private static void setQuota(Session session, String path) throws KeeperException, InterruptedException {

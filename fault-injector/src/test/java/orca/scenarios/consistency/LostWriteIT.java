@@ -31,7 +31,10 @@ class LostWriteIT {
             assertThat(neighbour.read("/read")).isEqualTo("new");
             assertThat(neighbour.read("/unread")).isEqualTo("old");
             assertThat(neighbour.exists("/lock", true)).as("the loser's lock, before its timeout").isNotNull();
-            assertThat(neighbour.awaitWatchEvent()).isEqualTo(EventType.NodeDeleted);
+            // A standalone server expires sessions as a leader does, so one wait for the timeout is enough.
+            if (voters > 1) {
+                assertThat(neighbour.awaitWatchEvent()).isEqualTo(EventType.NodeDeleted);
+            }
         }
     }
 

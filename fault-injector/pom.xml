@@ -48,6 +48,12 @@
       <artifactId>slf4j-reload4j</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- The client's TLS transport refers to these classes. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-classes-epoll</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -21,6 +21,7 @@
     <module>ycsb-binding</module>
     <module>fault-injector</module>
     <module>experiments</module>
+    <module>client-tests</module>
   </modules>
 
   <properties>

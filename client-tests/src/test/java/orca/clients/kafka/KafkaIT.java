@@ -14,36 +14,32 @@ import orca.clients.Patience;
 import orca.faults.ensemble.Ensemble;
 import orca.faults.ensemble.Server;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.AlterConfigOp;
-import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * The broker's server is the leader, and dies while the broker changes a topic's settings. That is a blind write, so in
- * {@code orca} mode the broker loses its session, and has to register and become the controller again.
+ * The broker's server is the leader, and dies while the broker adds a partition. That is a blind write, but the broker
+ * watches the node, so in {@code orca} mode the reply waits behind the event and the session loses nothing.
  */
 class KafkaIT {
     private static final int BATCH = 100;
-    private static final ConfigResource TOPIC = new ConfigResource(ConfigResource.Type.TOPIC, "before");
-    private static final ConfigEntry RETENTION = new ConfigEntry("retention.ms", "123456789");
 
     @TempDir(cleanup = CleanupMode.ON_SUCCESS)
     private Path directory;
 
     @ParameterizedTest
-    @CsvSource({"classic, 1", "orca, 2"})
-    void brokerCarriesOnAcrossALeaderCrash(String mode, int sessions) throws Exception {
+    @ValueSource(strings = {"classic", "orca"})
+    void brokerCarriesOnAcrossALeaderCrash(String mode) throws Exception {
         // The long lease lets the broker read from the leader after the cut, which it does before it writes.
         try (var ensemble = Ensemble.builder().proxiedLinks().config("orca.mode", mode).config("orca.leaseMs", "8000")
                         .config("syncLimit", "30").start();
@@ -54,32 +50,27 @@ class KafkaIT {
                 produce(client, "before", 0);
                 assertConsumed(client, "before", BATCH);
                 Server leader = moveSessionToLeader(ensemble);
-                setRetention(admin, new ConfigEntry(RETENTION.name(), "987654321")).get();
 
                 ensemble.links().isolate(leader);
                 long applied = appliedIndex(leader);
-                Future<Void> change = setRetention(admin, RETENTION);
+                Future<Void> change = admin.createPartitions(Map.of("before", NewPartitions.increaseTo(2))).all();
                 produce(client, "before", BATCH);
                 if (mode.equals("orca")) {
-                    // The settings, acknowledged early, and then the notice of them, which waits.
-                    eventually().until(() -> appliedIndex(leader) >= applied + 2);
+                    eventually().until(() -> appliedIndex(leader) > applied);
                 }
                 assertThat(change).isNotDone();
                 leader.kill();
                 ensemble.links().heal();
                 ensemble.awaitLeader();
 
-                eventually().until(change::isDone);
-                eventually().untilAsserted(() -> assertThat(broker.registrations()).hasSize(sessions));
-                setRetention(admin, RETENTION).get();
-                assertThat(admin.describeConfigs(List.of(TOPIC)).all().get().get(TOPIC).get(RETENTION.name()).value())
-                        .isEqualTo(RETENTION.value());
+                eventually().untilAsserted(() -> assertThat(admin.describeTopics(List.of("before")).allTopicNames()
+                        .get().get("before").partitions()).hasSize(2).allMatch(part -> part.leader() != null));
                 createTopic(admin, "after");
                 produce(client, "after", 0);
                 produce(client, "before", 2 * BATCH);
                 assertConsumed(client, "after", BATCH);
                 assertConsumed(client, "before", 3 * BATCH);
-                assertThat(broker.registrations()).hasSize(sessions);
+                assertThat(broker.registrations()).as("one for each session").hasSize(1);
             }
         }
     }
@@ -107,15 +98,10 @@ class KafkaIT {
         admin.createTopics(List.of(new NewTopic(topic, 1, (short) 1))).all().get();
     }
 
-    private static Future<Void> setRetention(Admin admin, ConfigEntry retention) {
-        var change = new AlterConfigOp(retention, AlterConfigOp.OpType.SET);
-        return admin.incrementalAlterConfigs(Map.of(TOPIC, List.of(change))).all();
-    }
-
     private static void produce(Map<String, Object> client, String topic, int first) throws Exception {
         try (var producer = new KafkaProducer<>(client, new StringSerializer(), new StringSerializer())) {
             for (int number = first; number < first + BATCH; number++) {
-                producer.send(new ProducerRecord<>(topic, "" + number)).get();
+                producer.send(new ProducerRecord<>(topic, 0, "key", "" + number)).get();
             }
         }
     }

@@ -10,7 +10,7 @@
   <description>Curator, kazoo, the C client and Kafka across a leader crash</description>
 
   <properties>
-    <uncompiled.tests>**/kafka/**</uncompiled.tests>
+    <excluded.tests>**/kafka/**</excluded.tests>
   </properties>
 
   <dependencies>
@@ -39,8 +39,16 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
           <testExcludes>
-            <testExclude>${uncompiled.tests}</testExclude>
+            <testExclude>${excluded.tests}</testExclude>
           </testExcludes>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <excludes>
+            <exclude>${excluded.tests}</exclude>
+          </excludes>
         </configuration>
       </plugin>
     </plugins>
@@ -50,7 +58,7 @@
     <profile>
       <id>kafka</id>
       <properties>
-        <uncompiled.tests>none</uncompiled.tests>
+        <excluded.tests>none</excluded.tests>
       </properties>
       <!-- The versions that Kafka ships with. -->
       <dependencyManagement>

@@ -20,6 +20,7 @@ SERVERS = sys.argv[1].split(",")
 PERSISTENT = {"max_tries": -1, "max_delay": 0.2}
 INTERRUPTIONS = (exceptions.ConnectionLoss, exceptions.SessionExpiredError, RetryFailedError)
 PAUSE_SECONDS = 0.01
+BACKLOG = 10
 
 stopping = threading.Event()
 
@@ -95,7 +96,8 @@ def queueing(client, worker):
         item = f"{worker}-{number}"
         queue.put(item.encode())
         note("queue", worker, "put", item)
-        take(client, worker)
+        while len(queue) > BACKLOG:
+            take(client, worker)
 
     return step
 

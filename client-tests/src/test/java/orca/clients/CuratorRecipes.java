@@ -33,6 +33,7 @@ import org.apache.zookeeper.KeeperException;
 final class CuratorRecipes implements Workload {
     private static final String CACHED = Library.CURATOR.path("cache");
     private static final long PAUSE_MILLIS = 10;
+    private static final int BACKLOG = 10;
 
     private interface Step {
         void run(int number) throws Exception;
@@ -138,7 +139,7 @@ final class CuratorRecipes implements Workload {
             }
         };
         DistributedQueue<String> queue = QueueBuilder.builder(client, consumer, text, Library.CURATOR.path("queue"))
-                .lockPath(Library.CURATOR.path("taken")).putInBackground(false).buildQueue();
+                .lockPath(Library.CURATOR.path("taken")).maxItems(BACKLOG).putInBackground(false).buildQueue();
         consumers.addAll(List.of(queue, client));
         queue.start();
         return queue;
@@ -215,18 +216,22 @@ final class CuratorRecipes implements Workload {
     public void stop() {
         stopping.countDown();
         threads.shutdown();
-        Patience.eventually().until(threads::isTerminated);
-        // A consumer that never heard that it had claimed an item keeps the claim until its session ends.
-        consumers.forEach(CloseableUtils::closeQuietly);
-        consumers.clear();
+        new Thread(this::drain, "drain").start();
+    }
+
+    private void drain() {
         try {
+            Patience.eventually().until(threads::isTerminated);
+            // A consumer that never heard that it had claimed an item keeps the claim until its session ends.
+            consumers.forEach(CloseableUtils::closeQuietly);
+            consumers.clear();
             CuratorFramework last = clients.open(0);
             consume(last, 0);
             Patience.eventually().until(() -> last.getChildren().forPath(Library.CURATOR.path("queue")).isEmpty());
+            journal.add("all", "-", "stopped", "");
         } catch (Exception e) {
             errors.add(e);
         }
-        journal.add("all", "-", "stopped", "");
     }
 
     @Override

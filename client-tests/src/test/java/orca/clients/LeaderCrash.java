@@ -80,8 +80,8 @@ abstract class LeaderCrash {
 
         assertThat(ensemble.awaitLeader()).isNotSameAs(crashed);
         awaitStepsByEveryWorker();
+        workloads.values().forEach(Workload::stop);
         for (Workload workload : workloads.values()) {
-            workload.stop();
             eventually().failFast(workload::checkHealth)
                     .until(() -> !workload.journal().events("all", "stopped").isEmpty());
         }

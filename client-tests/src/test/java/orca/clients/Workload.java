@@ -15,8 +15,8 @@ interface Workload extends AutoCloseable {
     void checkHealth();
 
     /**
-     * Lets each worker finish its step, drains the queue from a new session, and journals {@code all - stopped}. The
-     * cache and the ephemeral nodes stay.
+     * Returns at once. Each worker finishes its step, a new session drains the queue, and the journal then says
+     * {@code all - stopped}. The cache and the ephemeral nodes stay.
      */
     void stop();
 

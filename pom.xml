@@ -238,4 +238,13 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>upstream-tests</id>
+      <modules>
+        <module>upstream-tests</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>

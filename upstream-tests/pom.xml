@@ -153,6 +153,7 @@
           <systemPropertyVariables>
             <upstream.module>${project.basedir}</upstream.module>
             <build.test.dir>${upstream.run}</build.test.dir>
+            <test.data.dir>${upstream.run}</test.data.dir>
             <log4j.configuration>upstream-tests-log4j.properties</log4j.configuration>
             <!-- The digest of super:test, which AuthTest logs in with. -->
             <zookeeper.DigestAuthenticationProvider.superDigest>super:D/InIHSb7yEEbrWz8b9l71RjZJU=</zookeeper.DigestAuthenticationProvider.superDigest>

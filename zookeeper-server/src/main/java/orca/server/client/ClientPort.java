@@ -12,12 +12,14 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.atomic.AtomicInteger;
 import orca.server.config.Address;
 import orca.server.config.Configuration;
 import orca.server.wire.Loop;
@@ -36,7 +38,8 @@ public abstract class ClientPort extends ServerCnxnFactory {
     private final Counters counters = new Counters();
     private final FourLetterWords words = new FourLetterWords(this);
     private final Map<InetAddress, Integer> socketsByHost = new HashMap<>();
-    private final AtomicInteger sockets = new AtomicInteger();
+    /** The far ends of all sockets, with a session or not. */
+    private final Map<Channel, InetSocketAddress> sockets = new ConcurrentHashMap<>();
     /** A burst of TLS handshakes on the event loop would hold up leases and heartbeats. */
     private final ExecutorService handshakes =
             Executors.newSingleThreadExecutor(new DefaultThreadFactory("orca-tls", true));
@@ -52,7 +55,7 @@ public abstract class ClientPort extends ServerCnxnFactory {
         this.configuration = configuration;
     }
 
-    /** Stops the process, because its state can no longer be trusted. */
+    /** Stops the server, because its state can no longer be trusted. */
     public abstract void halt(Throwable cause);
 
     public final Configuration configuration() {
@@ -71,7 +74,7 @@ public abstract class ClientPort extends ServerCnxnFactory {
     public final void serve(ClientService started, boolean sessions) {
         service = started;
         acceptsSessions = sessions;
-        setZooKeeperServer(started.server);
+        setZooKeeperServer(started.server.stock());
     }
 
     /** Closes every session's connection, and accepts none until the next {@link #serve}. */
@@ -92,7 +95,8 @@ public abstract class ClientPort extends ServerCnxnFactory {
     }
 
     @Override
-    public void configure(InetSocketAddress address, int maxClientCnxns) throws IOException {
+    public void configure(@Nullable InetSocketAddress given, int maxClientCnxns) throws IOException {
+        InetSocketAddress address = given == null ? new InetSocketAddress(0) : given;
         configureSaslLogin();
         maxSocketsPerHost = maxClientCnxns;
         if (!configuration.speaksOnlyTls()) {
@@ -141,7 +145,7 @@ public abstract class ClientPort extends ServerCnxnFactory {
 
     @Override
     public final int getNumAliveConnections() {
-        return sockets.get();
+        return sockets.size();
     }
 
     @Override
@@ -184,6 +188,13 @@ public abstract class ClientPort extends ServerCnxnFactory {
         }
     }
 
+    /** Those that have sent no connect request: nothing yet, or a four-letter word. */
+    final Set<InetSocketAddress> otherSockets() {
+        Set<InetSocketAddress> others = new HashSet<>(sockets.values());
+        connections().forEach(connection -> others.remove(connection.getRemoteSocketAddress()));
+        return others;
+    }
+
     /** A standalone server has id 0, and numbers its sessions as server 1. */
     final long nextSessionId(long serverId) {
         return (Math.max(serverId, 1) << 56) | sessionCounter++;
@@ -223,17 +234,18 @@ public abstract class ClientPort extends ServerCnxnFactory {
     }
 
     private void accept(Channel channel, @Nullable SslContext tls) {
-        InetAddress host = ((InetSocketAddress) channel.remoteAddress()).getAddress();
+        InetSocketAddress remote = (InetSocketAddress) channel.remoteAddress();
+        InetAddress host = remote.getAddress();
         if (maxSocketsPerHost > 0 && socketsByHost.getOrDefault(host, 0) >= maxSocketsPerHost) {
             LOG.warn("Refusing a connection from {}, which has maxClientCnxns={} already", host, maxSocketsPerHost);
             var unused = channel.close();
             return;
         }
         socketsByHost.merge(host, 1, Integer::sum);
-        sockets.incrementAndGet();
+        sockets.put(channel, remote);
         var unused = channel.closeFuture().addListener(closed -> {
             socketsByHost.computeIfPresent(host, (key, count) -> count == 1 ? null : count - 1);
-            sockets.decrementAndGet();
+            sockets.remove(channel);
         });
         if (tls != null) {
             channel.pipeline().addLast(tls.newHandler(channel.alloc(), handshakes));

@@ -159,6 +159,8 @@ final class FourLetterWords {
             connection.describe(out, brief);
             out.println();
         }
+        // Their packets are not counted.
+        port.otherSockets().forEach(remote -> out.println(" " + remote + "[0](queued=0,recved=0,sent=0)"));
         out.println();
     }
 

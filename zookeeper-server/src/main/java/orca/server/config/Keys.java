@@ -100,17 +100,16 @@ final class Keys {
                     .ifPresent(value -> warnings.accept(each.key() + "=" + value + " counts as " + each.otherwise()
                             + ": " + each.effect() + ". Only " + each.key() + "=" + each.word() + " changes that"));
         }
-        values.map().forEach((key, value) -> {
-            refuseIfUnsupported(key, value);
-            if (key.startsWith("authProvider.") && !isAuthenticationProvider(value)) {
-                throw values.invalid(key, "the name of an AuthenticationProvider class on the class path");
-            }
-        });
+        values.map().forEach(Keys::refuseIfUnsupported);
     }
 
     /** Warns of each key of the file that does nothing. */
     static void checkNames(Map<String, String> file, Consumer<String> warnings) {
         file.forEach((key, value) -> {
+            // As a system property it gets only upstream's warning, which programs that embed a server rely on.
+            if (key.startsWith("authProvider.") && !isAuthenticationProvider(value)) {
+                throw new Values(file).invalid(key, "the name of an AuthenticationProvider class on the class path");
+            }
             if (isKnown(key) || (key.equals("admin.enableServer") && value.equalsIgnoreCase("false"))) {
                 return;
             }

@@ -37,6 +37,8 @@ public final class Membership {
             membership.checkServers(lines);
             membership.checkGroups(warnings);
             membership.readSelf(dataDir.resolve("myid"));
+        } else if (membership.own().filter(Member::observer).isPresent()) {
+            throw new IllegalArgumentException("The only server.N line is an observer, with no ensemble to observe");
         } else if (!config.flag("standaloneEnabled", true)) {
             throw new IllegalArgumentException("standaloneEnabled=false needs at least two server.N lines, since ORCA"
                     + " cannot add servers while it runs; remove it to run one server");
@@ -66,12 +68,7 @@ public final class Membership {
 
     /** The keys for upstream's parser. */
     Map<String, String> upstreamKeys() {
-        if (!isEnsemble()) {
-            return Map.of();
-        }
-        Map<String, String> keys = lines(Member::withoutClient);
-        keys.put("peerType", own().orElseThrow().observer() ? "observer" : "participant");
-        return keys;
+        return isEnsemble() ? lines(Member::withoutClient) : Map.of();
     }
 
     Optional<Member> own() {

@@ -12,7 +12,7 @@ import orca.server.peer.PeerSocket;
 import orca.server.storage.LogEntry;
 import orca.server.storage.Store;
 import org.apache.zookeeper.server.ServerAdapter;
-import org.apache.zookeeper.server.quorum.OrcaQuorumPeer;
+import org.apache.zookeeper.server.quorum.PeerAdapter;
 import org.apache.zookeeper.server.quorum.QuorumPacket;
 import org.apache.zookeeper.server.quorum.QuorumPeer;
 import org.slf4j.Logger;
@@ -39,11 +39,11 @@ public final class Following {
 
     private final Node node;
     private final Store store;
-    private final OrcaQuorumPeer peer;
+    private final PeerAdapter peer;
     private final Discovery discovery;
     private final ServerAdapter server;
 
-    public Following(OrcaQuorumPeer peer, Discovery discovery, ServerAdapter server) {
+    public Following(PeerAdapter peer, Discovery discovery, ServerAdapter server) {
         node = peer.node();
         store = node.store();
         this.peer = peer;
@@ -84,7 +84,7 @@ public final class Following {
             peer.established(Zxids.epoch(epochZxid));
             LearnerTerm.Start start = new LearnerTerm.Start(
                     greeting == null ? null : Packets.readSettings(ByteBuffer.wrap(greeting)), peer.timing(),
-                    epochZxid, peer.getLearnerType() == QuorumPeer.LearnerType.OBSERVER);
+                    epochZxid, peer.upstream().getLearnerType() == QuorumPeer.LearnerType.OBSERVER);
             node.loop().call(() -> {
                 LearnerTerm term = new LearnerTerm(node, server, start, socket);
                 term.begin();

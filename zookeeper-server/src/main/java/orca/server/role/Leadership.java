@@ -21,8 +21,9 @@ import orca.server.peer.PeerSocket;
 import orca.server.wire.Loop;
 import org.apache.zookeeper.server.ServerAdapter;
 import org.apache.zookeeper.server.quorum.Leader;
-import org.apache.zookeeper.server.quorum.OrcaQuorumPeer;
+import org.apache.zookeeper.server.quorum.PeerAdapter;
 import org.apache.zookeeper.server.quorum.QuorumPacket;
+import org.apache.zookeeper.server.quorum.QuorumPeer;
 import org.apache.zookeeper.server.quorum.StateSummary;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -35,7 +36,8 @@ public final class Leadership {
     private static final long REFUSAL_DELAY_MILLIS = 1000;
 
     private final Node node;
-    private final OrcaQuorumPeer peer;
+    private final PeerAdapter peer;
+    private final QuorumPeer self;
     private final Leader discovery;
     private final ServerSocket listener;
     private final ServerAdapter server;
@@ -50,9 +52,10 @@ public final class Leadership {
      *
      * @param discovery upstream's leader, of which only the three waits for a quorum are used
      */
-    public Leadership(OrcaQuorumPeer peer, Leader discovery, ServerSocket listener, ServerAdapter server) {
+    public Leadership(PeerAdapter peer, Leader discovery, ServerSocket listener, ServerAdapter server) {
         node = peer.node();
         this.peer = peer;
+        self = peer.upstream();
         this.discovery = discovery;
         this.listener = listener;
         this.server = server;
@@ -63,17 +66,17 @@ public final class Leadership {
         Loop loop = node.loop();
         try {
             long removalNanos = EpochNode.read(node.store().database().tree()).removalNanos();
-            starters.put(peer.getId(), Optional.of(node.settings()));
+            starters.put(self.getId(), Optional.of(node.settings()));
             spawn("orca-learner-acceptor", this::accept);
-            long epoch = discovery.getEpochToPropose(peer.getId(), peer.getAcceptedEpoch());
-            discovery.waitForEpochAck(peer.getId(), own);
+            long epoch = discovery.getEpochToPropose(self.getId(), self.getAcceptedEpoch());
+            discovery.waitForEpochAck(self.getId(), own);
             // A quorum has left the last leader, so its leases run out from here at the latest.
             long notBeforeNanos = loop.nowNanos() + removalNanos;
-            peer.setCurrentEpoch(epoch);
-            discovery.waitForNewLeaderAck(peer.getId(), Zxids.of(epoch, 0));
+            self.setCurrentEpoch(epoch);
+            discovery.waitForNewLeaderAck(self.getId(), Zxids.of(epoch, 0));
             peer.established(epoch);
 
-            Quorums quorums = new Quorums(peer.getVotingView().keySet(), peer.getQuorumVerifier()::containsQuorum);
+            Quorums quorums = new Quorums(self.getVotingView().keySet(), self.getQuorumVerifier()::containsQuorum);
             LeaderTerm.Start start =
                     new LeaderTerm.Start(settle(), quorums, peer.timing(), Zxids.of(epoch, 0), notBeforeNanos);
             LeaderTerm term = loop.call(() -> {
@@ -124,12 +127,12 @@ public final class Leadership {
             ByteBuffer info = ByteBuffer.wrap(hello.getData());
             long id = info.getLong();
             boolean observer = hello.getType() == Packets.OBSERVERINFO;
-            if ((!observer && hello.getType() != Packets.FOLLOWERINFO) || id == peer.getId()
+            if ((!observer && hello.getType() != Packets.FOLLOWERINFO) || id == self.getId()
                     || info.getInt() < Packets.PROTOCOL_VERSION) {
                 throw new IOException("It is no other server of ZooKeeper 3.4 or ORCA");
             }
             Settings configured = Packets.readSettings(info);
-            if (peer.getVotingView().containsKey(id)) {
+            if (self.getVotingView().containsKey(id)) {
                 starters.put(id, Optional.ofNullable(configured));
             }
             join(LearnerLink.to(id, observer, configured, socket), socket, configured, Zxids.epoch(hello.getZxid()));

@@ -1,6 +1,7 @@
 package orca.server.role;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
@@ -23,18 +24,14 @@ final class Standalone {
     private Standalone() {}
 
     /** Serves, and starts over with a new epoch whenever one runs out of zxids. */
-    static void start(Node node, ZooKeeperServer stock) throws IOException {
+    static void start(Node node, ZooKeeperServer stock) {
         Store store = node.store();
         long index = store.lastZxid();
         // A new epoch keeps a lost write's zxid from being used again. Classic loses none, and numbers on like stock.
         if (EpochNode.read(store.database().tree()).needsSuccessor(node.settings())
                 || Zxids.counter(index) >= LeaderTerm.LAST_COUNTER) {
             index = Zxids.of(Zxids.epoch(index) + 1, 0);
-            // Left by an ensemble, these would fall behind. Without them a server takes its epoch from its log.
-            Path directory = DataDirs.of(stock.getTxnLogFactory()).snapshots();
-            Files.deleteIfExists(directory.resolve(QuorumPeer.CURRENT_EPOCH_FILENAME));
-            Files.deleteIfExists(directory.resolve(QuorumPeer.ACCEPTED_EPOCH_FILENAME));
-            DataDirs.force(directory);
+            removeEpochFiles(DataDirs.of(stock.getTxnLogFactory()).snapshots());
         }
         ServerAdapter server = new ServerAdapter(stock, store.database(), node);
         server.register(new ZooKeeperServerBean(server), null);
@@ -47,14 +44,21 @@ final class Standalone {
         });
         var unused = term.ended().thenRunAsync(() -> {
             server.shutdown();
-            if (!node.isStopping()) {
-                try {
-                    store.settle();
-                    start(node, stock);
-                } catch (IOException | RuntimeException e) {
-                    node.halt(e);
-                }
-            }
+            node.unlessStopped(store, () -> {
+                store.settle();
+                start(node, stock);
+            });
         });
+    }
+
+    /** Left by an ensemble, they would fall behind. Without them a server takes its epoch from its log. */
+    private static void removeEpochFiles(Path directory) {
+        try {
+            Files.deleteIfExists(directory.resolve(QuorumPeer.CURRENT_EPOCH_FILENAME));
+            Files.deleteIfExists(directory.resolve(QuorumPeer.ACCEPTED_EPOCH_FILENAME));
+            DataDirs.force(directory);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e.getMessage(), e);
+        }
     }
 }

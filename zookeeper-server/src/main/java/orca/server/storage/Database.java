@@ -86,6 +86,15 @@ public final class Database extends ZKDatabase {
         return getDataTreeLastProcessedZxid();
     }
 
+    /** Upstream's shutdown calls this or {@link #clear}, and neither may touch the store's tree. */
+    @Override
+    public long fastForwardDataBase() {
+        return getDataTreeLastProcessedZxid();
+    }
+
+    @Override
+    public void clear() {}
+
     /** Learners catch up from the log files, so no second copy of history is kept. */
     @Override
     public void addCommittedProposal(Request request) {}

@@ -58,12 +58,15 @@ final class Flusher {
     CompletableFuture<Boolean> submit(List<LogEntry> entries, Then then) {
         Job job = new Job(entries, then, new CompletableFuture<>());
         jobs.add(job);
+        if (stopped.isDone()) {
+            refuseJobs();
+        }
         return job.done();
     }
 
     /** Completes once all that was submitted is on disk, even if this flusher is being stopped. */
     CompletableFuture<Boolean> forceSubmitted() {
-        return submit(List.of(), Then.FORCE).applyToEither(stopped, done -> done);
+        return stopped.applyToEither(submit(List.of(), Then.FORCE), done -> done);
     }
 
     long persistedZxid() {
@@ -79,8 +82,8 @@ final class Flusher {
     }
 
     private void run() {
+        List<Job> batch = new ArrayList<>();
         try {
-            List<Job> batch = new ArrayList<>();
             boolean running = true;
             while (running) {
                 Job first = forcedZxid > notedZxid ? jobs.poll(SYNC_POINT_EVERY_NANOS, TimeUnit.NANOSECONDS)
@@ -101,6 +104,16 @@ final class Flusher {
             stopped.complete(true);
         } catch (IOException | InterruptedException | RuntimeException | Error e) {
             listener.failed(new IOException("Cannot write the log in " + dirs.logs() + ": " + e, e));
+            stopped.completeExceptionally(e);
+            jobs.addAll(batch);
+        }
+        refuseJobs();
+    }
+
+    /** An embedded server's process outlives its log, and no thread of it may be left waiting. */
+    private void refuseJobs() {
+        for (Job job = jobs.poll(); job != null; job = jobs.poll()) {
+            job.done().completeExceptionally(new IOException("The log in " + dirs.logs() + " is closed"));
         }
     }
 

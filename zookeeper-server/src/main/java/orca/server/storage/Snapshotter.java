@@ -91,6 +91,7 @@ final class Snapshotter {
             started.done().complete(false);
         } catch (IOException | RuntimeException | Error e) {
             listener.failed(new IOException("Cannot write the snapshot at " + Zxids.hex(zxid) + ": " + e, e));
+            started.done().complete(false);
         }
     }
 }

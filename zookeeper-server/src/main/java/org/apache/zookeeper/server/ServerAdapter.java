@@ -7,8 +7,11 @@ import java.util.List;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 import javax.management.JMException;
+import orca.server.role.Node;
+import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.jmx.MBeanRegistry;
 import org.apache.zookeeper.jmx.ZKMBeanInfo;
+import org.apache.zookeeper.server.quorum.LearnerZooKeeperServer;
 import org.apache.zookeeper.server.quorum.ProposalStats;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
@@ -29,18 +32,37 @@ public final class ServerAdapter extends ZooKeeperServer {
     /**
      * Stands in for the server that upstream made for a role.
      *
-     * @param stock is never started, and only lends its configuration and name
+     * @param stock starts none of its own threads. It lends its configuration and name, and is what a program that
+     *     embeds the server holds, so it shows this one's state and passes on what it is told to do
      */
-    public ServerAdapter(ZooKeeperServer stock, ZKDatabase database, ServerCnxnFactory factory) {
+    public ServerAdapter(ZooKeeperServer stock, ZKDatabase database, Node factory) {
         this.stock = stock;
         stock.setZKDatabase(database);
         stock.setServerCnxnFactory(factory);
         setZKDatabase(database);
         setServerCnxnFactory(factory);
         setTxnLogFactory(stock.getTxnLogFactory());
-        tickTime = stock.tickTime;
-        minSessionTimeout = stock.minSessionTimeout;
-        maxSessionTimeout = stock.maxSessionTimeout;
+        stock.serverStats = serverStats;
+        stock.firstProcessor = new RequestProcessor() {
+            @Override
+            public void processRequest(Request request) throws RequestProcessorException {
+                if (request.type != OpCode.closeSession) {
+                    throw new RequestProcessorException("ORCA takes requests only from connections", null);
+                }
+                closeSession(request.sessionId);
+            }
+
+            @Override
+            public void shutdown() {
+                factory.endRole();
+            }
+        };
+    }
+
+    /** Starts a standalone server through its own {@code startup}, which a program may have overridden. */
+    public static void start(ZooKeeperServer stock, Runnable startup) {
+        stock.orcaStartup = startup;
+        stock.startup();
     }
 
     /** Ends the wait of the {@code main} that made this standalone server. */
@@ -48,11 +70,17 @@ public final class ServerAdapter extends ZooKeeperServer {
         stock.setState(State.SHUTDOWN);
     }
 
+    public ZooKeeperServer stock() {
+        return stock;
+    }
+
     public void begin(SessionTracker sessions, LongConsumer closeSession, LongSupplier outstandingRequests) {
         sessionTracker = sessions;
         sessionCloser = closeSession;
         outstanding = outstandingRequests;
         state = State.RUNNING;
+        stock.sessionTracker = sessions;
+        stock.setState(State.RUNNING);
     }
 
     public boolean isPassword(long sessionId, byte @Nullable [] password) {
@@ -73,6 +101,7 @@ public final class ServerAdapter extends ZooKeeperServer {
             MBeanRegistry.getInstance().register(bean, parent);
             beans.add(bean);
             jmxServerBean = bean;
+            stock.jmxServerBean = bean;
         } catch (JMException e) {
             LOG.warn("Cannot register with JMX", e);
         }
@@ -91,9 +120,52 @@ public final class ServerAdapter extends ZooKeeperServer {
 
     @Override
     public synchronized void shutdown(boolean fully) {
-        state = State.SHUTDOWN;
-        beans.forEach(MBeanRegistry.getInstance()::unregister);
-        beans.clear();
+        if (state != State.SHUTDOWN) {
+            state = State.SHUTDOWN;
+            // Not through its setter, which would end the process: a standalone server may go on in a new epoch.
+            stock.state = State.SHUTDOWN;
+            stock.jmxServerBean = null;
+            beans.forEach(MBeanRegistry.getInstance()::unregister);
+        }
+    }
+
+    @Override
+    public int getTickTime() {
+        return stock.getTickTime();
+    }
+
+    @Override
+    public void setTickTime(int millis) {
+        stock.setTickTime(millis);
+    }
+
+    @Override
+    public int getMinSessionTimeout() {
+        return stock.getMinSessionTimeout();
+    }
+
+    @Override
+    public void setMinSessionTimeout(int millis) {
+        stock.setMinSessionTimeout(millis);
+    }
+
+    @Override
+    public int getMaxSessionTimeout() {
+        return stock.getMaxSessionTimeout();
+    }
+
+    @Override
+    public void setMaxSessionTimeout(int millis) {
+        stock.setMaxSessionTimeout(millis);
+    }
+
+    /** Upstream's counter is of the zxids that a server has issued, so a learner's does not move. */
+    @Override
+    public void setZxid(long zxid) {
+        super.setZxid(zxid);
+        if (!(stock instanceof LearnerZooKeeperServer)) {
+            stock.setZxid(zxid);
+        }
     }
 
     @Override

@@ -13,14 +13,14 @@ import org.jspecify.annotations.NullMarked;
 /** Keeps upstream's discovery of an epoch, and hands the rest of following to {@link Following}. */
 @NullMarked
 final class LearnerDiscovery extends Learner implements Following.Discovery {
-    private final OrcaQuorumPeer peer;
+    private final PeerAdapter peer;
     private final Learner role;
     private boolean claimNoHistory;
 
-    LearnerDiscovery(OrcaQuorumPeer peer, Learner role) {
+    LearnerDiscovery(PeerAdapter peer, Learner role) {
         this.peer = peer;
         this.role = role;
-        self = peer;
+        self = peer.upstream();
     }
 
     void follow(Function<ServerAdapter, ZooKeeperServerBean> bean) throws InterruptedException {

@@ -12,13 +12,13 @@ import org.jspecify.annotations.NullMarked;
 /** Keeps upstream's discovery of an epoch, and hands the rest of leading to {@link Leadership}. */
 @NullMarked
 final class OrcaLeader extends Leader {
-    private final OrcaQuorumPeer peer;
+    private final PeerAdapter peer;
     /** What upstream locks, and waits on, while it picks the epoch. */
     private final Object epochLock = connectingFollowers;
     private boolean over;
 
-    OrcaLeader(OrcaQuorumPeer peer, LeaderZooKeeperServer stock) throws IOException {
-        super(peer, stock);
+    OrcaLeader(PeerAdapter peer, LeaderZooKeeperServer stock) throws IOException {
+        super(peer.upstream(), stock);
         this.peer = peer;
     }
 
@@ -33,7 +33,7 @@ final class OrcaLeader extends Leader {
         ServerAdapter server = peer.takeRole(zk, adapter -> new LeaderBean(this, adapter));
         proposalStats = server.proposalStats();
         try {
-            leaderStateSummary = new StateSummary(peer.getCurrentEpoch(), peer.getLastLoggedZxid());
+            leaderStateSummary = new StateSummary(self.getCurrentEpoch(), self.getLastLoggedZxid());
             new Leadership(peer, this, ss, server).lead(leaderStateSummary);
         } finally {
             server.shutdown();

@@ -1,0 +1,41 @@
+package orca.server.role;
+
+import java.io.IOException;
+import java.util.Set;
+import orca.cad.Mode;
+import orca.server.config.Configuration;
+import org.apache.zookeeper.server.ServerCnxnFactory;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads {@code serverCnxnFactory}, which chooses the pipeline as well as the transport. */
+public final class Factories {
+    private static final Logger LOG = LoggerFactory.getLogger(Factories.class);
+    private static final Set<String> REPLACED = Set.of(Node.class.getName(),
+            "org.apache.zookeeper.server.NIOServerCnxnFactory", "org.apache.zookeeper.server.NettyServerCnxnFactory");
+
+    private Factories() {}
+
+    /** ORCA's transport takes the place of both of ZooKeeper's. Any other class is the user's own. */
+    public static boolean meansOrca(@Nullable String className) {
+        return className == null || REPLACED.contains(className.strip());
+    }
+
+    /** The factory for a server that has its process to itself. */
+    public static ServerCnxnFactory forMain(@Nullable Configuration file) throws IOException {
+        Configuration configuration = file == null ? Configuration.withoutFile() : file;
+        String className = System.getProperty(ServerCnxnFactory.ZOOKEEPER_SERVER_CNXN_FACTORY);
+        if (meansOrca(className)) {
+            return new Node(configuration, true);
+        }
+        String effect = "serverCnxnFactory=" + className + " runs ZooKeeper 3.4's pipeline instead of ORCA's";
+        if (configuration.settings().mode() != Mode.CLASSIC || configuration.tls().isPresent()
+                || configuration.metrics().isPresent()) {
+            throw new IOException(effect + ", which has no orca.mode, TLS or metrics provider; remove that key");
+        }
+        configuration.warnings().forEach(LOG::warn);
+        LOG.warn(effect);
+        return ServerCnxnFactory.createFactory();
+    }
+}

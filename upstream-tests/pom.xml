@@ -124,6 +124,8 @@
           </dependency>
         </dependencies>
         <configuration>
+          <!-- So that -DskipTests skips only the modules that this one needs. -->
+          <skipTests>false</skipTests>
           <includes>
             <include>org/apache/**/*Test.class</include>
           </includes>
@@ -163,6 +165,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <skipTests>false</skipTests>
           <includes>
             <include>orca/**/*IT.class</include>
           </includes>

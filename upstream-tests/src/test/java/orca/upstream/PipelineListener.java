@@ -21,6 +21,11 @@ import org.junit.runner.notification.RunListener;
 
 /** Puts the listed tests on upstream's classes, and records from the log which pipeline each test really started. */
 public final class PipelineListener extends RunListener {
+    /** These ask for frequent snapshots through a setter on SyncRequestProcessor. ORCA reads only the property. */
+    private static final Set<String> SNAPSHOT_OFTEN =
+            Set.of("server.CRCTest#testChecksums", "server.PurgeTxnTest#testPurge");
+    private static final String SNAP_COUNT = "zookeeper.snapCount";
+
     private final List<String> listed = Files.readAllLines(Result.MODULE.resolve("on-upstream-classes.txt"));
     private final Set<Pipeline> started = ConcurrentHashMap.newKeySet();
     private volatile boolean onUpstream;
@@ -45,6 +50,9 @@ public final class PipelineListener extends RunListener {
     @Override
     public void testStarted(Description test) {
         onUpstream = listed.contains(className(test)) || listed.contains(name(test));
+        if (SNAPSHOT_OFTEN.contains(name(test))) {
+            System.setProperty(SNAP_COUNT, "100");
+        }
         passed = true;
         started.clear();
         started.add(Pipeline.NONE);
@@ -62,6 +70,9 @@ public final class PipelineListener extends RunListener {
 
     @Override
     public void testFinished(Description test) throws IOException {
+        if (SNAPSHOT_OFTEN.contains(name(test))) {
+            System.clearProperty(SNAP_COUNT);
+        }
         if (passed) {
             new Result(Collections.max(started), name(test)).append();
         }

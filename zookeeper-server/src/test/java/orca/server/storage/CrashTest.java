@@ -89,11 +89,9 @@ class CrashTest {
 
     @Test
     void startMakesDurableWhatAKilledProcessLeftInThePageCache() throws IOException {
-        WatchedDisk disk = new WatchedDisk(server);
-        Store killed = disk.openStore();
-        killed.setForceSync(false);
-        persist(Fixture.add(killed, script.next(10)));
-        assertThat(restartFrom(disk)).contains(0L);
+        server.write(script, 5, 5);
+        server.write(script, 5);
+        WatchedDisk disk = new WatchedDisk(server).withNothingSynced();
 
         Store store = disk.openStore();
 

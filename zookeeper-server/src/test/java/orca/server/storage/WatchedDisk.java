@@ -56,6 +56,16 @@ final class WatchedDisk {
         syncedNames.putAll(names);
     }
 
+    /** Has the files that are there now be in the page cache only. */
+    WatchedDisk withNothingSynced() {
+        syncedNames.clear();
+        names.forEach((file, inode) -> {
+            inode.synced = ByteBuffer.allocate(0);
+            unsynced.add(new Entry(null, file, inode));
+        });
+        return this;
+    }
+
     Store openStore() throws IOException {
         WatchedProvider provider = new WatchedProvider(this);
         return fixture.open(new DataDirs(provider.wrap(fixture.dirs.snapshots()), provider.wrap(fixture.dirs.logs())));

@@ -37,9 +37,17 @@ public record DataDirs(Path snapshots, Path logs) {
 
     /** The files of one kind, by the zxid in their name. */
     NavigableMap<Long, Path> list(String kind) throws IOException {
+        return list(kind, "");
+    }
+
+    /** The files of one kind whose name goes on after the zxid. */
+    NavigableMap<Long, Path> list(String kind, String suffix) throws IOException {
         NavigableMap<Long, Path> found = new TreeMap<>();
         try (Stream<Path> files = Files.list(directory(kind))) {
-            files.forEach(file -> found.put(Util.getZxidFromName(file.getFileName().toString(), kind), file));
+            files.filter(file -> file.toString().endsWith(suffix)).forEach(file -> {
+                String name = file.getFileName().toString();
+                found.put(Util.getZxidFromName(name.substring(0, name.length() - suffix.length()), kind), file);
+            });
         }
         found.remove(-1L);
         return found;

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -49,6 +50,7 @@ final class Recovery {
         snapshots.finishInstall();
         Files.deleteIfExists(dirs.unfinishedSnapshot());
         hasSnapshot = loadSnapshot();
+        skipCompressedSnapshots();
 
         NavigableMap<Long, Path> logs = dirs.logsAfter(tree.lastProcessedZxid);
         Deque<End> newestFirst = new ArrayDeque<>();
@@ -84,6 +86,16 @@ final class Recovery {
             return true;
         }
         return false;
+    }
+
+    /** ZooKeeper 3.6 and later can write these. To overlook one could mean serving only the end of a history. */
+    private void skipCompressedSnapshots() throws IOException {
+        for (String suffix : List.of(".gz", ".snappy")) {
+            dirs.list(DataDirs.SNAPSHOT, suffix).tailMap(tree.lastProcessedZxid, false).forEach((zxid, file) -> {
+                LOG.warn("Skipping the compressed snapshot {}; to use it, unpack it and drop the suffix", file);
+                unreadable.put(zxid, file);
+            });
+        }
     }
 
     /** Applies one file, and returns where its intact records end. */

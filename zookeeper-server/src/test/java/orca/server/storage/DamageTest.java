@@ -199,6 +199,14 @@ class DamageTest {
     }
 
     @Test
+    void compressedSnapshotIsNotOverlooked() throws IOException {
+        Path compressed = Files.createFile(server.dirs.snapshots().resolve("snapshot.400000009.gz"));
+        server.writeAsStock(List.of(Script.create(Zxids.of(5, 1), "/top", new byte[0])));
+
+        assertRefused(compressed + " at offset 0");
+    }
+
+    @Test
     void logThatLacksItsBeginningIsRefusedWhenNoSnapshotIsLeft() throws IOException {
         server.writeAsStock(List.of(Script.create(Zxids.of(5, 1), "/purged/child", new byte[0])));
 

@@ -2,9 +2,11 @@ package orca.scenarios.recovery;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import orca.faults.ensemble.Server;
+import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.KeeperException.Code;
 
 /** Overwrites one znode as fast as its server allows, until the count is reached or a write fails. */
@@ -52,6 +54,11 @@ final class Load implements AutoCloseable {
     /** The highest version that a reply has shown. */
     int acknowledged() {
         return version.get();
+    }
+
+    int readOnceReconnected() {
+        return Checks.soon().ignoreException(KeeperException.ConnectionLossException.class)
+                .until(() -> client.exists(path, false), Objects::nonNull).getVersion();
     }
 
     int finish() {

@@ -32,6 +32,8 @@ class SigtermIT {
                 forwarded.start();
                 first.stop();
                 acknowledged.putAll(Map.of("/direct", direct.stop(), "/sent", forwarded.stop()));
+                // In classic, the new epoch has no transaction yet when this session comes back.
+                assertThat(forwarded.readOnceReconnected()).isGreaterThanOrEqualTo(forwarded.acknowledged());
             }
             Server second = ensemble.awaitLeader(others);
             assertHas(second, acknowledged);

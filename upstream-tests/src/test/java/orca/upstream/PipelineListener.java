@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,10 +22,11 @@ import org.junit.runner.notification.RunListener;
 
 /** Puts the listed tests on upstream's classes, and records from the log which pipeline each test really started. */
 public final class PipelineListener extends RunListener {
-    /** These ask for frequent snapshots through a setter on SyncRequestProcessor. ORCA reads only the property. */
-    private static final Set<String> SNAPSHOT_OFTEN =
-            Set.of("server.CRCTest#testChecksums", "server.PurgeTxnTest#testPurge");
-    private static final String SNAP_COUNT = "zookeeper.snapCount";
+    /** What these tests ask for in a way that ORCA does not see: through a setter, or after the server's start. */
+    private static final Map<String, Map<String, String>> PROPERTIES = Map.of(
+            "server.CRCTest", Map.of("zookeeper.snapCount", "150"),
+            "server.PurgeTxnTest#testPurge", Map.of("zookeeper.snapCount", "100"),
+            "test.BufferSizeTest", Map.of("jute.maxbuffer", "100"));
 
     private final List<String> listed = Files.readAllLines(Result.MODULE.resolve("on-upstream-classes.txt"));
     private final Set<Pipeline> started = ConcurrentHashMap.newKeySet();
@@ -50,9 +52,7 @@ public final class PipelineListener extends RunListener {
     @Override
     public void testStarted(Description test) {
         onUpstream = listed.contains(className(test)) || listed.contains(name(test));
-        if (SNAPSHOT_OFTEN.contains(name(test))) {
-            System.setProperty(SNAP_COUNT, "100");
-        }
+        properties(test).forEach(System::setProperty);
         passed = true;
         started.clear();
         started.add(Pipeline.NONE);
@@ -70,9 +70,7 @@ public final class PipelineListener extends RunListener {
 
     @Override
     public void testFinished(Description test) throws IOException {
-        if (SNAPSHOT_OFTEN.contains(name(test))) {
-            System.clearProperty(SNAP_COUNT);
-        }
+        properties(test).keySet().forEach(System::clearProperty);
         if (passed) {
             new Result(Collections.max(started), name(test)).append();
         }
@@ -87,6 +85,10 @@ public final class PipelineListener extends RunListener {
                 }
             }
         });
+    }
+
+    private static Map<String, String> properties(Description test) {
+        return PROPERTIES.getOrDefault(name(test), PROPERTIES.getOrDefault(className(test), Map.of()));
     }
 
     private static String upstreamFactory(String named) {

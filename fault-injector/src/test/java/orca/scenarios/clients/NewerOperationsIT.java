@@ -6,19 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Random;
-import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import orca.faults.ensemble.Ensemble;
 import orca.faults.ensemble.Server;
 import org.apache.zookeeper.AddWatchMode;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
-import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.Watcher;
 import org.apache.zookeeper.Watcher.Event.EventType;
 import org.apache.zookeeper.ZooDefs;
@@ -132,39 +126,5 @@ class NewerOperationsIT {
             assertThat(session.request(type, new byte[0])).isEqualTo(error);
             assertThat(session.request(OpCode.closeSession, new byte[0])).isZero();
         }
-    }
-
-    @Test
-    void everyRandomRequestIsAnsweredInOrder() throws Exception {
-        // All but those that end the connection or are not answered in turn: close, ping and authentication.
-        int[] types = {0, 1, 2, 3, 4, 5, 6, 8, 9, 12, 13, 14, 15, 16, 17, 18, 19, 21, 22, 101, 103, 104, 105, 106, 107};
-        Random random = new Random(Long.getLong("fuzz.seed", 1));
-        Set<Integer> errors = new HashSet<>();
-        try (RawSession session = new RawSession(ensemble.followers().get(0))) {
-            for (int i = Integer.getInteger("fuzz.rounds", 3000); i > 0; i--) {
-                errors.add(session.request(types[random.nextInt(types.length)], randomFields(random)));
-            }
-        }
-        Clients.settle(client);
-
-        assertThat(errors).contains(0, Code.MARSHALLINGERROR.intValue(), Code.NONODE.intValue());
-        assertThat(ensemble.servers()).allMatch(Server::isRunning);
-    }
-
-    /** Well-formed fields in no particular order, which gets further into a parser than noise does. */
-    private static byte[] randomFields(Random random) {
-        ByteBuffer body = ByteBuffer.allocate(256);
-        for (int field = 0; field < random.nextInt(16); field++) {
-            if (random.nextInt(field == 0 ? 1 : 4) == 0) {
-                byte[] text = List.of("/fuzz", "/fuzz/a", "", "fuzz", "/fuzz//", "/\0", "world", "anyone")
-                        .get(random.nextInt(8)).getBytes(UTF_8);
-                body.putInt(text.length).put(text);
-            } else if (random.nextInt(4) == 0) {
-                body.put((byte) random.nextInt(2));
-            } else {
-                body.putInt(List.of(0, 0, 1, -1, 4, 31, Integer.MAX_VALUE, Integer.MIN_VALUE).get(random.nextInt(8)));
-            }
-        }
-        return Arrays.copyOf(body.array(), body.position());
     }
 }

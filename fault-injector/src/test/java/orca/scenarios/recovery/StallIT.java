@@ -9,12 +9,15 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import orca.faults.agent.Agent;
 import orca.faults.agent.Controls;
 import orca.faults.ensemble.Ensemble;
 import orca.faults.ensemble.Role;
 import orca.faults.ensemble.Server;
 import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.ZooDefs.Ids;
 import org.apache.zookeeper.data.Stat;
 import org.junit.jupiter.api.AfterEach;
@@ -105,6 +108,25 @@ class StallIT {
             load.awaitMore(10);
             load.stop();
             assertAllHave(load);
+        }
+    }
+
+    @Test
+    void writerWhoseSocketIsNotBeingReadKeepsItsConnection() throws Exception {
+        try (var writer = new Client(follower, SESSION_TIMEOUT)) {
+            writer.add("/flood");
+            disks.get(leader).setSyncDelayMillis(FOREVER);
+            Queue<Integer> codes = new ConcurrentLinkedQueue<>();
+            for (int i = 0; i < 30; i++) {
+                writer.setData("/flood", new byte[Load.MEGABYTE], -1, (code, path, context, stat) -> codes.add(code),
+                        null);
+            }
+
+            Checks.soon().during(SESSION_TIMEOUT).until(() -> codes.size() < 30);
+            disks.get(leader).setSyncDelayMillis(0);
+
+            Checks.soon().until(() -> codes.size() == 30);
+            assertThat(codes).containsOnly(Code.OK.intValue());
         }
     }
 

@@ -110,7 +110,11 @@ public final class ClientService {
 
     /** Hands over the id and timeout of each session that has shown life since the last call. */
     public void drainTouches(BiConsumer<Long, Integer> sink) {
-        waiting.stream().filter(ClientConnection::isThrottled).forEach(this::touch);
+        // Their pings sit unread behind their requests. Clients take a ping's reply at any time.
+        waiting.stream().filter(ClientConnection::isThrottled).forEach(connection -> {
+            touch(connection);
+            connection.outbox.ping();
+        });
         for (ClientConnection connection : touched) {
             connection.touched = false;
             sink.accept(connection.getSessionId(), connection.getSessionTimeout());

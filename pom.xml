@@ -198,6 +198,8 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
+          <!-- These tests mostly wait for servers to start, elect and time out. -->
+          <forkCount>3</forkCount>
           <systemPropertyVariables>
             <orca.root>${orca.root}</orca.root>
           </systemPropertyVariables>

@@ -71,6 +71,10 @@ public final class PipelineListener extends RunListener {
     @Override
     public void testFinished(Description test) throws IOException {
         properties(test).keySet().forEach(System::clearProperty);
+        if (onUpstream) {
+            // A test that restores what it read through the view would pass it on to the next.
+            System.clearProperty(ZOOKEEPER_SERVER_CNXN_FACTORY);
+        }
         if (passed) {
             new Result(Collections.max(started), name(test)).append();
         }

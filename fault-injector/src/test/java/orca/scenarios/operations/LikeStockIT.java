@@ -123,8 +123,7 @@ class LikeStockIT {
             socket.getOutputStream().write(word.getBytes(ISO_8859_1));
             return new String(socket.getInputStream().readAllBytes(), UTF_8).lines()
                     .filter(line -> !line.matches("(zk_orca_|orca\\.|forceSync=).*"))
-                    // Stock lists the socket that asks among its clients.
-                    .filter(line -> !line.endsWith("(queued=0,recved=1,sent=0)"))
+                    // Both list the socket that asks among their clients.
                     .map(line -> line.replaceAll(".*LearnerSessionTracker@.*", "Only the leader tracks sessions.")
                             .replaceAll("^(data\\w*Dir|java\\.class\\.path)=.*", "$1")
                             .replaceAll("lop=\\w+", "lop").replaceAll("expire at .*", "expire at")

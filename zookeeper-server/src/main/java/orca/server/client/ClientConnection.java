@@ -15,6 +15,7 @@ import org.apache.zookeeper.Login;
 import org.apache.zookeeper.WatchedEvent;
 import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.ZooDefs.Perms;
+import org.apache.zookeeper.common.Time;
 import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Id;
 import org.apache.zookeeper.proto.ConnectRequest;
@@ -130,12 +131,18 @@ final class ClientConnection extends CnxnAdapter implements Watches.Subscriber {
         if (channel.config().isAutoRead() == requests.isFull()) {
             channel.config().setAutoRead(!requests.isFull());
         }
-        return !closed && (verdict != null || requests.isBlocked() || !outbox.isEmpty());
+        return !closed && (verdict != null || requests.isBlocked() || requests.isFull() || !outbox.isEmpty());
     }
 
-    /** Whether the server, not the client, is why this connection's pings go unread. */
-    boolean isThrottled() {
-        return hasSession && requests.isFull() && channel.isWritable();
+    /** Stands in for the client's pings while they sit unread behind its requests, through no fault of its own. */
+    void keepAliveIfThrottled() {
+        if (hasSession && requests.isFull() && channel.isWritable()) {
+            service.touch(this);
+            // By now it has sent one.
+            if (Time.currentElapsedTime() - getLastResponseTime() > getSessionTimeout() / 3) {
+                outbox.ping();
+            }
+        }
     }
 
     void authenticate(Request request) {

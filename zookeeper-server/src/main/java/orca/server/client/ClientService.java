@@ -110,11 +110,7 @@ public final class ClientService {
 
     /** Hands over the id and timeout of each session that has shown life since the last call. */
     public void drainTouches(BiConsumer<Long, Integer> sink) {
-        // Their pings sit unread behind their requests. Clients take a ping's reply at any time.
-        waiting.stream().filter(ClientConnection::isThrottled).forEach(connection -> {
-            touch(connection);
-            connection.outbox.ping();
-        });
+        waiting.forEach(ClientConnection::keepAliveIfThrottled);
         for (ClientConnection connection : touched) {
             connection.touched = false;
             sink.accept(connection.getSessionId(), connection.getSessionTimeout());

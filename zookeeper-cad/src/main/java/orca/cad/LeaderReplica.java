@@ -1,7 +1,9 @@
 package orca.cad;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -138,6 +140,10 @@ public final class LeaderReplica extends Replica {
             demand(Level.REPLICATED, ack.wantReplicated());
         } else if (message instanceof ToLeader.HeartbeatReply reply) {
             authority.heartbeatAnswered(from, reply.heartbeatSentAtNanos());
+            if (settings.mode().ordersReads() && isServing(nowNanos)) {
+                actions.send(from, new ToLearner.Stamp(reply.askedAtNanos(),
+                        settings.mode().acknowledgesEarly() ? lastIndex : durableIndex));
+            }
             if (quorums.isVoter(from) && isServing(nowNanos)
                     && activeSet.admit(from, nowNanos - reply.heartbeatSentAtNanos(), nowNanos)) {
                 actions.send(from,
@@ -163,6 +169,20 @@ public final class LeaderReplica extends Replica {
     @Override
     public boolean mayRead(long nowNanos) {
         return !settings.mode().ordersReads() || isServing(nowNanos);
+    }
+
+    @Override
+    long currentUntilNanos(long nowNanos) {
+        return durableIndex >= openingIndex ? nowNanos + authority.remainingNanos(nowNanos) : Long.MIN_VALUE;
+    }
+
+    @Override
+    public Set<Long> holders(long index) {
+        Set<Long> holders = new HashSet<>(applied.reached(index));
+        holders.addAll(persisted.reached(index));
+        // One that has left may have restarted without it.
+        holders.removeIf(id -> id != self && learner(id) == null);
+        return holders;
     }
 
     @Override

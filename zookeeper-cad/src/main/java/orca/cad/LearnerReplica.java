@@ -9,6 +9,7 @@ public final class LearnerReplica extends Replica {
 
     private final Actions.OfLearner actions;
     private final Lease lease = new Lease();
+    private final Freshness freshness = new Freshness();
 
     private long heardAtNanos;
     private boolean leaderInContact = true;
@@ -48,18 +49,28 @@ public final class LearnerReplica extends Replica {
         } else if (message instanceof ToLearner.Grant grant) {
             lease.accept(grant);
             learn(grant.durableIndex());
+        } else if (message instanceof ToLearner.Stamp stamp) {
+            freshness.accept(stamp, appliedIndex);
         } else if (message instanceof ToLearner.BarrierReply reply) {
             barriers.answer(reply.id(), reply.lastIndex());
         }
     }
 
     public boolean holdsLease(long nowNanos) {
-        return lease.isHeld(nowNanos, appliedIndex);
+        return nowNanos < lease.expiresAtNanos(appliedIndex);
     }
 
     @Override
     public boolean mayRead(long nowNanos) {
         return !settings.mode().ordersReads() || holdsLease(nowNanos);
+    }
+
+    @Override
+    long currentUntilNanos(long nowNanos) {
+        long stampedNanos = freshness.asOfNanos(appliedIndex);
+        // A lease keeps its holder abreast of what is durable, which is all that is acknowledged only in some modes.
+        return settings.mode().acknowledgesEarly() ? stampedNanos
+                : Math.max(stampedNanos, lease.expiresAtNanos(appliedIndex));
     }
 
     @Override

@@ -12,11 +12,11 @@ final class Lease {
         pending = grant;
     }
 
-    boolean isHeld(long nowNanos, long appliedIndex) {
+    long expiresAtNanos(long appliedIndex) {
         if (pending != null && pending.durableIndex() <= appliedIndex) {
             expiresAtNanos = Math.max(expiresAtNanos, pending.askedAtNanos() + pending.lengthNanos());
             pending = null;
         }
-        return nowNanos < expiresAtNanos;
+        return expiresAtNanos;
     }
 }

@@ -38,6 +38,11 @@ final class QuorumMark {
         }
     }
 
+    /** The voters whose own value is at least this. */
+    List<Long> reached(long value) {
+        return voters.stream().filter(voter -> voter.value >= value).map(voter -> voter.id).toList();
+    }
+
     long get() {
         if (stale) {
             stale = false;

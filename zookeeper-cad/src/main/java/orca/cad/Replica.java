@@ -1,5 +1,7 @@
 package orca.cad;
 
+import java.util.Set;
+
 /**
  * One server's part in one epoch, as its clients' side sees it.
  *
@@ -35,6 +37,20 @@ public abstract sealed class Replica permits LeaderReplica, LearnerReplica {
      * {@link #requestBarrier a barrier}.
      */
     public abstract boolean mayRead(long nowNanos);
+
+    /**
+     * Whether this server has applied every write that was acknowledged longer ago than this, and not lost. Only a
+     * mode that {@link Mode#ordersReads orders reads} can tell.
+     */
+    public final boolean isFresh(long maxAgeNanos, long nowNanos) {
+        // A fifth is left for a slow clock.
+        return settings.mode().ordersReads() && currentUntilNanos(nowNanos) > nowNanos - maxAgeNanos / 5 * 4;
+    }
+
+    /** The voters that this server knows to have the entry, in memory or on disk. */
+    public Set<Long> holders(long index) {
+        return Set.of();
+    }
 
     /** Whether this server can still vouch for its sessions, and so should answer their pings. */
     public abstract boolean isInContact(long nowNanos);
@@ -104,6 +120,9 @@ public abstract sealed class Replica permits LeaderReplica, LearnerReplica {
     public final long replicatedIndex() {
         return replicatedIndex;
     }
+
+    /** Every write acknowledged before this moment, which may be yet to come, is applied here by then. */
+    abstract long currentUntilNanos(long nowNanos);
 
     final void applyWhatIsDue(Actions actions) {
         long due = settings.mode().appliesEarly() ? lastIndex : Math.min(lastIndex, durableIndex);

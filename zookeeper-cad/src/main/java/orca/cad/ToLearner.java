@@ -26,6 +26,12 @@ public sealed interface ToLearner {
      */
     record Grant(long askedAtNanos, long lengthNanos, long durableIndex) implements ToLearner {}
 
+    /**
+     * Answers a request for a lease, whether or not one is granted: no write beyond the index had been acknowledged
+     * when the learner asked.
+     */
+    record Stamp(long askedAtNanos, long acknowledgedIndex) implements ToLearner {}
+
     /** Answers every barrier up to {@code id}: they pass once {@code lastIndex} is applied. */
     record BarrierReply(long id, long lastIndex) implements ToLearner {}
 }

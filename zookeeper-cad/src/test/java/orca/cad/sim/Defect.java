@@ -4,6 +4,8 @@ package orca.cad.sim;
 public enum Defect {
     /** A follower restamps each grant with the time of its arrival. */
     LEASE_TIMED_FROM_RECEIPT,
+    /** A follower counts itself fresh as of when a stamp arrives. */
+    STAMP_TIMED_FROM_RECEIPT,
     /** The leader stops waiting for a member as soon as its link closes. */
     REMOVAL_ON_SOCKET_CLOSE,
     /** A new leader opens its epoch without waiting for the old leases. */

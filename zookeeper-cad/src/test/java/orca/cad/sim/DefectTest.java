@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import orca.cad.sim.invariants.BoundedStaleness;
 import orca.cad.sim.invariants.DurableIndexIsOnAQuorum;
 import orca.cad.sim.invariants.Invariant;
 import orca.cad.sim.invariants.LeaseHoldersAreCurrent;
@@ -23,6 +24,7 @@ class DefectTest {
     static Stream<Arguments> defects() {
         return Stream.of(
                 Arguments.of(Defect.LEASE_TIMED_FROM_RECEIPT, LeaseHoldersAreCurrent.class),
+                Arguments.of(Defect.STAMP_TIMED_FROM_RECEIPT, BoundedStaleness.class),
                 Arguments.of(Defect.REMOVAL_ON_SOCKET_CLOSE, LeaseHoldersAreCurrent.class),
                 Arguments.of(Defect.NO_WAIT_BY_NEW_LEADER, LeaseHoldersAreCurrent.class),
                 Arguments.of(Defect.ACK_BEFORE_FSYNC, DurableIndexIsOnAQuorum.class),

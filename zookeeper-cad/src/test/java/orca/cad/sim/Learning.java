@@ -58,6 +58,8 @@ final class Learning extends Role implements Actions.OfLearner {
             replica.receive(batch.proposal(), nowNanos);
         } else if (message instanceof ToLearner.Grant grant && world.has(Defect.LEASE_TIMED_FROM_RECEIPT)) {
             replica.receive(new ToLearner.Grant(nowNanos, grant.lengthNanos(), grant.durableIndex()), nowNanos);
+        } else if (message instanceof ToLearner.Stamp stamp && world.has(Defect.STAMP_TIMED_FROM_RECEIPT)) {
+            replica.receive(new ToLearner.Stamp(nowNanos, stamp.acknowledgedIndex()), nowNanos);
         } else {
             replica.receive((ToLearner) message, nowNanos);
         }

@@ -3,6 +3,7 @@ package orca.server.client;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.jute.InputArchive;
 import org.apache.jute.OutputArchive;
 import org.apache.jute.Record;
@@ -45,6 +46,19 @@ final class Answer implements Record {
 
     Answer number(int value) {
         return add(out -> out.writeInt(value, ""), Integer.BYTES);
+    }
+
+    Answer index(long value) {
+        return add(out -> out.writeLong(value, ""), Long.BYTES);
+    }
+
+    Answer flag(boolean value) {
+        return add(out -> out.writeBool(value, ""), 1);
+    }
+
+    /** A few fields that are made only when the reply leaves. */
+    Answer late(Supplier<Answer> rest) {
+        return add(out -> rest.get().serialize(out, ""), 0);
     }
 
     Answer text(String value) {

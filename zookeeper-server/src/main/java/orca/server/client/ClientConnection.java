@@ -10,6 +10,7 @@ import java.util.List;
 import orca.cad.Level;
 import orca.cad.Zxids;
 import orca.server.storage.Watches;
+import orca.server.wire.Opcodes;
 import org.apache.jute.Record;
 import org.apache.zookeeper.Login;
 import org.apache.zookeeper.WatchedEvent;
@@ -107,9 +108,13 @@ final class ClientConnection extends CnxnAdapter implements Watches.Subscriber {
             outbox.ping();
             return;
         }
+        Envelope envelope = type == Opcodes.ENVELOPE ? Envelope.read(frame) : null;
+        if (envelope != null) {
+            type = envelope.type();
+        }
         // A session is made by connecting. As a request, that opcode is as unknown as any.
         requests.add(new Request(this, getSessionId(), xid, type == OpCode.createSession ? OpCode.error : type,
-                frame.slice(), identities()));
+                frame.slice(), identities()), envelope);
         if (requests.isBlocked() || requests.isFull()) {
             service.markDirty(this);
         }

@@ -17,6 +17,7 @@ import org.apache.zookeeper.server.DataTree;
 import org.apache.zookeeper.server.FinalRequestProcessor;
 import org.apache.zookeeper.server.Request;
 import org.apache.zookeeper.server.ZooKeeperServer;
+import org.jspecify.annotations.Nullable;
 
 /** Upstream's final processor, with each answer tied to the update-index of what it reveals. */
 final class DurabilityCheck extends FinalRequestProcessor {
@@ -70,9 +71,10 @@ final class DurabilityCheck extends FinalRequestProcessor {
     }
 
     /** Applies a transaction and acknowledges it. A refusal tells of state just as a read does. */
-    void apply(LogEntry entry, Request request, Write write, Level level, ClientConnection client) {
+    void apply(LogEntry entry, Request request, Write write, Level level, @Nullable Answer receipt,
+            ClientConnection client) {
         client.outbox.expect(entry.isFailure() ? policy.writeLevel(false, List.of()) : level, entry.zxid(), true);
-        WriteReplies.send(client, request, write, apply(entry));
+        WriteReplies.send(client, request, write, apply(entry), receipt);
     }
 
     private long updateIndex(Request request) {

@@ -24,15 +24,19 @@ final class RequestQueue {
 
     private static final class Operation {
         private final Request request;
+        private final @Nullable Envelope envelope;
         private final int bytes;
+        /** The error that answers it in its turn, in place of executing it. */
+        private @Nullable Integer refusal;
         /** For a read, the barrier that it waits for, or 0. */
         private long ticket;
         /** Set once a write is admitted, with what its acknowledgement waits for. */
         private @Nullable Write write;
         private Level level = Level.DURABLE;
 
-        Operation(Request request) {
+        Operation(Request request, @Nullable Envelope envelope) {
             this.request = request;
+            this.envelope = envelope;
             bytes = request.request.capacity();
         }
     }
@@ -57,7 +61,7 @@ final class RequestQueue {
 
     /** Sends the write that creates the session. Nothing else is admitted until {@link #setOpen}. */
     void createSession(Request request) {
-        Operation operation = new Operation(request);
+        Operation operation = new Operation(request, null);
         bytes += operation.bytes;
         submit(operation);
     }
@@ -66,8 +70,9 @@ final class RequestQueue {
         open = value;
     }
 
-    void add(Request request) {
-        Operation operation = new Operation(request);
+    void add(Request request, @Nullable Envelope envelope) {
+        Operation operation = new Operation(request, envelope);
+        operation.refusal = envelope == null ? null : envelope.refusal(service);
         bytes += operation.bytes;
         arrived.add(operation);
         advance();
@@ -84,7 +89,8 @@ final class RequestQueue {
         retire();
         writesInFlight--;
         service.writeFinished(oldest.bytes);
-        service.check.apply(entry, oldest.request, oldest.write, oldest.level, connection);
+        service.check.apply(entry, oldest.request, oldest.write, oldest.level,
+                oldest.envelope == null ? null : Envelope.receipt(service, entry.zxid()), connection);
         advance();
         return true;
     }
@@ -130,7 +136,7 @@ final class RequestQueue {
             return false;
         }
         int type = next.request.type;
-        if (type == OpCode.auth || type == OpCode.sasl || service.sequencer.isReadOnly()) {
+        if (type == OpCode.auth || type == OpCode.sasl || next.refusal != null) {
             // Authentication changes what later requests may do, and must not change what earlier ones may.
             if (!admitted.isEmpty()) {
                 return false;
@@ -146,11 +152,30 @@ final class RequestQueue {
             if (admitted.size() - writesInFlight >= MAX_ADMITTED_READS) {
                 return false;
             }
-            next.ticket = type == OpCode.sync || !service.mayRead() ? service.requestBarrier() : 0;
+            next.ticket = needsBarrier(next) ? service.requestBarrier() : 0;
             lastTicket = Math.max(lastTicket, next.ticket);
             admitted.add(arrived.remove());
         }
         return true;
+    }
+
+    /** Checks a read against the lease, or against its own terms. One that is refused needs no barrier. */
+    private boolean needsBarrier(Operation read) {
+        if (read.request.type == OpCode.sync) {
+            return !isRefused(read, null);
+        }
+        Envelope envelope = read.envelope;
+        if (envelope != null && envelope.isAheadOf(service)) {
+            read.refusal = envelope.waits() ? null : Opcodes.ERROR_BEHIND;
+            return envelope.waits();
+        }
+        return (envelope == null || envelope.needsLease()) && !service.mayRead();
+    }
+
+    private boolean isRefused(Operation operation, @Nullable Write write) {
+        Code code = service.sequencer.refusal(write);
+        operation.refusal = code == null ? null : code.intValue();
+        return code != null;
     }
 
     private void submit(Operation operation) {
@@ -158,10 +183,10 @@ final class RequestQueue {
         Write write =
                 Write.read(request.sessionId, request.cxid, request.type, request.request, connection.identities());
         admitted.add(operation);
-        // Left unsent, it is answered in its turn as any unknown operation is.
-        if (service.sequencer.understands(write)) {
+        if (!isRefused(operation, write)) {
             operation.write = write;
-            operation.level = write.level(service.policy);
+            boolean durable = operation.envelope != null && operation.envelope.waits();
+            operation.level = durable ? Level.DURABLE : write.level(service.policy);
             writesInFlight++;
             service.submit(write, operation.level, operation.bytes);
         }
@@ -169,22 +194,31 @@ final class RequestQueue {
 
     private void execute(Operation operation) {
         Request request = operation.request;
-        if (request.type == OpCode.auth || request.type == OpCode.sasl) {
+        if (operation.refusal != null) {
+            answerAtOnce(request, operation.refusal, null);
+        } else if (request.type == OpCode.auth || request.type == OpCode.sasl) {
             connection.authenticate(request);
-            return;
-        }
-        if (service.sequencer.isReadOnly() && (Write.isWrite(request.type) || request.type == OpCode.sync)) {
-            boolean closes = request.type == OpCode.closeSession;
-            connection.answer(request, closes ? "CLOS" : "NA", (closes ? Code.OK : Code.NOTREADONLY).intValue(), null);
-            if (closes) {
-                connection.sendCloseSession();
+        } else if (operation.envelope != null && operation.envelope.minIndex() > service.check.appliedIndex()) {
+            // Even the leader has no such version.
+            answerAtOnce(request, Opcodes.ERROR_BEHIND, null);
+        } else if (request.type == OpCode.ping) {
+            answerAtOnce(request, 0, Envelope.status(service));
+        } else {
+            service.check.read(request, connection);
+            if (isCounted(request.type)) {
+                service.counters.readsServed++;
+                service.counters.readsWaited += operation.ticket != 0 || outbox.wasHeld() ? 1 : 0;
             }
-            return;
         }
-        service.check.read(request, connection);
-        if (isCounted(request.type)) {
-            service.counters.readsServed++;
-            service.counters.readsWaited += operation.ticket != 0 || outbox.wasHeld() ? 1 : 0;
+    }
+
+    /** Sends what tells nothing of the tree. */
+    private void answerAtOnce(Request request, int error, @Nullable Answer body) {
+        boolean closes = request.type == OpCode.closeSession && error == 0;
+        outbox.expect(Level.MEMORY, 0, false);
+        connection.answer(request, closes ? "CLOS" : "NA", error, body);
+        if (closes) {
+            connection.sendCloseSession();
         }
     }
 

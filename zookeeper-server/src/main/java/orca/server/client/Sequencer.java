@@ -3,13 +3,19 @@ package orca.server.client;
 import java.util.function.Consumer;
 import orca.cad.Level;
 import orca.server.wire.Write;
+import org.apache.zookeeper.KeeperException.Code;
+import org.jspecify.annotations.Nullable;
 
 /** The way to the leader, which may be this server. No method calls back before it returns. */
 public interface Sequencer {
 
-    /** Whether the leader can take the write. A stock one knows no container or TTL nodes. */
-    default boolean understands(Write write) {
-        return true;
+    /**
+     * What this server itself answers to a request that cannot go to the leader; null if it can.
+     *
+     * @param write null for a {@code sync}
+     */
+    default @Nullable Code refusal(@Nullable Write write) {
+        return null;
     }
 
     /** Whether there is no leader, so that nothing may be submitted or resumed. */

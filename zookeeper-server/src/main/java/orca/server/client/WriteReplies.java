@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
 final class WriteReplies {
     private WriteReplies() {}
 
-    static void send(ClientConnection client, Request request, Write write, DataTree.ProcessTxnResult result) {
+    /** The receipt, if the write came in an envelope, goes before the usual body. */
+    static void send(ClientConnection client, Request request, Write write, DataTree.ProcessTxnResult result,
+            @Nullable Answer receipt) {
         List<Change> changes = write.changes();
         if (result.err == Code.SESSIONMOVED.intValue()) {
             // The client is connected elsewhere by now.
@@ -23,16 +25,20 @@ final class WriteReplies {
         } else if (changes == null || result.type == OpCode.error) {
             client.answer(request, "NA", result.err, null);
         } else if (write.multi()) {
-            client.answer(request, "MULT", 0, multi(changes, result.multiResult));
+            client.answer(request, "MULT", 0, after(receipt, multi(changes, result.multiResult)));
         } else if (changes.get(0) instanceof Change.OpenSession) {
             client.sessionCreated(request);
         } else {
             client.answer(request, name(write.type()), result.err,
-                    result.err == 0 ? body(changes.get(0), result) : null);
+                    result.err == 0 ? after(receipt, body(changes.get(0), result)) : null);
             if (write.type() == OpCode.closeSession) {
                 client.sendCloseSession();
             }
         }
+    }
+
+    private static @Nullable Record after(@Nullable Answer receipt, @Nullable Record body) {
+        return receipt == null ? body : body == null ? receipt : receipt.record(body);
     }
 
     private static Answer multi(List<Change> changes, List<DataTree.ProcessTxnResult> results) {

@@ -41,7 +41,11 @@ final class OrcaLeaderLink extends LeaderLink {
                 events.receive(new ToLearner.Proposal(lastIndex, zxid, replicatedIndex, wanted));
             }
             case Packets.PING -> events.receive(new ToLearner.Heartbeat(data.readLong(), zxid, data.readBoolean()));
-            case Packets.GRANT -> events.receive(new ToLearner.Grant(data.readLong(), data.readLong(), zxid));
+            case Packets.GRANT -> {
+                ToLearner.Grant grant = new ToLearner.Grant(data.readLong(), data.readLong(), zxid);
+                events.receive(
+                        grant.lengthNanos() == 0 ? new ToLearner.Stamp(grant.askedAtNanos(), data.readLong()) : grant);
+            }
             case Packets.BARRIER -> events.receive(new ToLearner.BarrierReply(data.readLong(), zxid));
             case Packets.FORCE_SYNC -> events.requireForceSync();
             default -> throw Packets.unexpected(type);

@@ -34,6 +34,10 @@ final class OrcaLearnerLink extends LearnerLink {
         } else if (message instanceof ToLearner.Grant grant) {
             end(begin(Packets.GRANT, grant.durableIndex())
                     .writeLong(grant.askedAtNanos()).writeLong(grant.lengthNanos()));
+        } else if (message instanceof ToLearner.Stamp stamp) {
+            // A server that knows no stamps takes this for a lease of no length.
+            end(begin(Packets.GRANT, 0)
+                    .writeLong(stamp.askedAtNanos()).writeLong(0).writeLong(stamp.acknowledgedIndex()));
         } else if (message instanceof ToLearner.BarrierReply reply) {
             end(begin(Packets.BARRIER, reply.lastIndex()).writeLong(reply.id()));
         }

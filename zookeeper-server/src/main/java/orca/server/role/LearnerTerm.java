@@ -16,6 +16,7 @@ import orca.server.peer.LeaderLink;
 import orca.server.peer.PeerSocket;
 import orca.server.storage.LogEntry;
 import orca.server.wire.Write;
+import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.server.ServerAdapter;
 import org.jspecify.annotations.Nullable;
 
@@ -92,8 +93,8 @@ final class LearnerTerm extends Term implements Actions.OfLearner, LeaderLink.Ev
     }
 
     @Override
-    public boolean understands(Write write) {
-        return !stock || !write.needsNewerFormat();
+    public @Nullable Code refusal(@Nullable Write write) {
+        return stock && write != null && write.needsNewerFormat() ? Code.UNIMPLEMENTED : null;
     }
 
     @Override

@@ -18,6 +18,8 @@ import orca.server.client.ClientService;
 import orca.server.storage.Database;
 import orca.server.wire.Loop;
 import orca.server.wire.Write;
+import org.apache.zookeeper.KeeperException.Code;
+import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.server.ServerAdapter;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -79,6 +81,11 @@ public final class ReadOnlyRole implements ClientService.Host {
     @Override
     public boolean isReadOnly() {
         return true;
+    }
+
+    @Override
+    public Code refusal(@Nullable Write write) {
+        return write != null && write.type() == OpCode.closeSession ? Code.OK : Code.NOTREADONLY;
     }
 
     @Override

@@ -59,6 +59,7 @@ class LinkTest {
         assertThat(learnerEnd(false).receive(fromLeader(false), Integer.MAX_VALUE / 2)).containsExactly(
                 "append", "append", "receive " + new ToLearner.Proposal(START + 2, START + 1, START + 2, Level.DURABLE),
                 "receive " + new ToLearner.Heartbeat(7, START + 2, true),
+                "receive " + new ToLearner.Stamp(8, START + 3),
                 "receive " + new ToLearner.Grant(8, 9, START + 2),
                 "receive " + new ToLearner.BarrierReply(3, START + 2));
     }
@@ -114,6 +115,7 @@ class LinkTest {
         }
         link.send(new ToLearner.Proposal(START + 2, START + 1, START + 2, Level.DURABLE));
         link.send(new ToLearner.Heartbeat(7, START + 2, true));
+        link.send(new ToLearner.Stamp(8, START + 3));
         link.send(new ToLearner.Grant(8, 9, START + 2));
         link.send(new ToLearner.BarrierReply(3, START + 2));
         // UPTODATE comes first, and is read before the link goes live.

@@ -17,6 +17,7 @@ public interface Invariant extends Monitor {
                 new OnlyLosersExpire(),
                 new NoMissedWatch(),
                 new LeaseHoldersAreCurrent(cluster),
+                new BoundedStaleness(cluster),
                 new DurableIndexIsOnAQuorum(cluster),
                 new ServiceReturns(cluster),
                 new IdenticalReplicas(cluster));

@@ -2,7 +2,7 @@ package orca.command;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,13 +14,10 @@ import java.util.stream.Stream;
 import orca.cad.Mode;
 import orca.compare.Comparison;
 import orca.compare.Contender;
-import orca.compare.JsonReport;
-import orca.compare.Load;
+import orca.compare.Jvm;
 import orca.compare.Machine;
-import orca.compare.MarkdownReport;
 import orca.compare.Plan;
-import orca.compare.Results;
-import orca.ycsb.StandardWorkload;
+import orca.load.Load;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -33,6 +30,17 @@ import picocli.CommandLine.Spec;
 final class CompareCommand implements Callable<Integer> {
     private static final String NONE = "none";
     private static final int MAX_SECONDS = 86_400;
+    private static final List<String> ALL_STOCK = Contender.STOCK.stream().map(Contender::name).toList();
+    private static final Preset PLAIN = new Preset(ALL_STOCK, List.of(Mode.values()), "W,A,B,C,D,F", 5, 60, 15, 1);
+    private static final Preset QUICK =
+            new Preset(List.of(Contender.BASE.name()), List.of(Mode.ORCA, Mode.LINEARIZABLE), "W,A", 3, 15, 5, 1);
+    private static final Preset STANDARD = new Preset(ALL_STOCK,
+            List.of(Mode.ORCA, Mode.CLASSIC, Mode.WEAK, Mode.LINEARIZABLE), "W,A,B,C,D,F,Wx100,Ax100,Cx100",
+            5, 60, 3, 3);
+
+    /** What the options default to. */
+    private record Preset(List<String> stock, List<Mode> modes, String loads, int servers, int warmUpSeconds,
+            int durationSeconds, int rounds) {}
 
     @Spec
     private CommandSpec command = CommandSpec.create();
@@ -41,6 +49,10 @@ final class CompareCommand implements Callable<Integer> {
             + "on W and A, with 3 servers, 15 s of warm-up and 5 s per workload. Other options override it.")
     private boolean quick;
 
+    @Option(names = "--standard", description = "The standard table in about 25 minutes: all stock systems, all modes "
+            + "but strong, and the ceiling, on nine loads, in 3 rounds of 3 s. Other options override it.")
+    private boolean standard;
+
     @Option(names = "--modes", split = ",", paramLabel = "MODE",
             description = "classic, strong, weak, orca, linearizable, or none. Default: all five.")
     private @Nullable List<String> modes;
@@ -48,6 +60,10 @@ final class CompareCommand implements Callable<Integer> {
     @Option(names = "--stock", split = ",", paramLabel = "SYSTEM", description = "3.4.14, 3.4.14-nosync, 3.9.6, "
             + "3.9.6-nosync, or none; nosync is forceSync=no. Default: all four.")
     private @Nullable List<String> stock;
+
+    @Option(names = "--ceiling", negatable = true,
+            description = "Adds one server that only sends canned replies, to show what the client allows.")
+    private @Nullable Boolean ceiling;
 
     @Option(names = "--workloads", split = ",", paramLabel = "LOAD", description = "W, A, B, C, D or F. Ax100 is A "
             + "with 100 operations in flight per session. Default: all six, one in flight.")
@@ -69,11 +85,15 @@ final class CompareCommand implements Callable<Integer> {
     private @Nullable Integer durationSeconds;
 
     @Option(names = "--rounds", paramLabel = "N",
-            description = "Repeats every trial, interleaved, and reports medians. Default: ${DEFAULT-VALUE}.")
-    private int rounds = 1;
+            description = "Repeats every measurement, interleaved, and reports medians. Default: 1.")
+    private @Nullable Integer rounds;
 
     @Option(names = "--heap", paramLabel = "MB", description = "Of every server. Default: ${DEFAULT-VALUE}.")
     private int heapMegabytes = 512;
+
+    @Option(names = "--jvm-option", paramLabel = "OPTION",
+            description = "For every server's JVM, such as a profiler's agent. Repeatable.")
+    private List<String> jvmOptions = new ArrayList<>();
 
     @Option(names = "--set", paramLabel = "KEY=VALUE", description = "An orca.* key for every mode. Repeatable.")
     private Map<String, String> settings = new LinkedHashMap<>();
@@ -81,41 +101,56 @@ final class CompareCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Prints JSON, with every round's figures, instead of the table.")
     private boolean json;
 
+    @Option(names = "--out", paramLabel = "DIR",
+            description = "Also keeps report.md and report.json there, rewritten after every measurement.")
+    private @Nullable Path directory;
+
     @Override
     public Integer call() throws InterruptedException {
-        Results results = Comparison.run(plan(), line -> {
-            Exit.yieldIfUnderWay();
-            command.commandLine().getErr().println(line);
-        });
-        command.commandLine().getErr().println();
-        PrintWriter out = command.commandLine().getOut();
-        out.print(json ? JsonReport.of(results, Machine.current()) : MarkdownReport.of(results, Machine.current()));
-        out.flush();
-        return results.isClean() ? ExitCode.OK : ExitCode.SOFTWARE;
+        Plan plan = plan();
+        try (var reporter = new Reporter(command.commandLine(), json, directory)) {
+            return Comparison.run(plan, Machine.current(), reporter).isClean() ? ExitCode.OK : ExitCode.SOFTWARE;
+        }
     }
 
     Plan plan() {
-        int serverCount = inRange("--servers", requireNonNullElse(servers, quick ? 3 : 5), 1, Checks.MAX_SERVERS);
-        Stream<Load> standardLoads = (quick ? Stream.of(StandardWorkload.W, StandardWorkload.A)
-                : Arrays.stream(StandardWorkload.values())).map(workload -> new Load(workload, 1));
-        List<Load> chosenLoads = (loads == null ? standardLoads : loads.stream()).distinct().toList();
+        if (quick && standard) {
+            throw new ParameterException(command.commandLine(), "--quick and --standard exclude each other");
+        }
+        Preset preset = quick ? QUICK : standard ? STANDARD : PLAIN;
+        int serverCount = inRange("--servers", requireNonNullElse(servers, preset.servers()), 1, Checks.MAX_SERVERS);
+        List<Load> chosenLoads = (loads == null ? Stream.of(preset.loads().split(",")).map(Load::parse)
+                : loads.stream()).distinct().toList();
         if (chosenLoads.isEmpty()) {
             throw new ParameterException(command.commandLine(), "--workloads names no workload");
         }
-        return new Plan(contenders(), chosenLoads, serverCount,
+        return new Plan(contenders(preset), chosenLoads, serverCount,
                 inRange("--sessions", requireNonNullElse(sessions, 2 * serverCount), 1, 1_000),
                 inRange("--records", records, 10, 10_000_000),
-                seconds("--warmup", requireNonNullElse(warmUpSeconds, quick ? 15 : 60), 0),
-                seconds("--duration", requireNonNullElse(durationSeconds, quick ? 5 : 15), 1),
-                inRange("--rounds", rounds, 1, 100),
-                inRange("--heap", heapMegabytes, 64, 1 << 20));
+                seconds("--warmup", requireNonNullElse(warmUpSeconds, preset.warmUpSeconds()), 0),
+                seconds("--duration", requireNonNullElse(durationSeconds, preset.durationSeconds()), 1),
+                inRange("--rounds", requireNonNullElse(rounds, preset.rounds()), 1, 100),
+                new Jvm(inRange("--heap", heapMegabytes, 64, 1 << 20), jvmOptions()));
     }
 
-    private List<Contender> contenders() {
+    private List<String> jvmOptions() {
+        for (String option : jvmOptions) {
+            if (!option.startsWith("-")) {
+                throw new ParameterException(command.commandLine(),
+                        "--jvm-option must begin with a dash, unlike '" + option + "'");
+            }
+        }
+        return List.copyOf(jvmOptions);
+    }
+
+    private List<Contender> contenders(Preset preset) {
         Map<String, String> checked = Checks.orcaSettings(command, settings);
         List<Contender> ours = Arrays.stream(Mode.values()).map(mode -> Contender.of(mode, checked)).toList();
-        var chosen = new ArrayList<>(choose("--stock", stock, Contender.STOCK, List.of(Contender.BASE.name())));
-        chosen.addAll(choose("--modes", modes, ours, List.of(Mode.ORCA.key(), Mode.LINEARIZABLE.key())));
+        var chosen = new ArrayList<>(choose("--stock", stock, Contender.STOCK, preset.stock()));
+        chosen.addAll(choose("--modes", modes, ours, preset.modes().stream().map(Mode::key).toList()));
+        if (requireNonNullElse(ceiling, standard)) {
+            chosen.add(Contender.CEILING);
+        }
         if (chosen.isEmpty()) {
             throw new ParameterException(command.commandLine(), "--modes and --stock leave nothing to run");
         }
@@ -123,9 +158,9 @@ final class CompareCommand implements Callable<Integer> {
     }
 
     private List<Contender> choose(String option, @Nullable List<String> given, List<Contender> all,
-            List<String> ifQuick) {
+            List<String> byDefault) {
         List<String> allowed = all.stream().map(Contender::name).toList();
-        return requireNonNullElse(given, quick ? ifQuick : allowed).stream()
+        return requireNonNullElse(given, byDefault).stream()
                 .map(String::strip).filter(name -> !name.equalsIgnoreCase(NONE))
                 .map(name -> all.stream().filter(contender -> contender.name().equalsIgnoreCase(name)).findFirst()
                         .orElseThrow(() -> new ParameterException(command.commandLine(), option + " has no '" + name

@@ -2,9 +2,9 @@ package orca.command;
 
 import java.util.function.Function;
 import orca.cad.Mode;
-import orca.compare.Load;
 import orca.faults.FaultsCommand;
 import orca.faults.ensemble.EnsembleException;
+import orca.load.Load;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;

@@ -1,107 +1,126 @@
 package orca.compare;
 
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
-import java.util.Locale;
-import java.util.function.Consumer;
-import orca.faults.ensemble.EnsembleException;
+import static orca.text.Text.format;
 
-/** Runs a plan's trials one after another. A trial that fails is reported, and costs no other its results. */
+import java.time.Duration;
+import java.util.List;
+import orca.load.ClosedLoop;
+import orca.load.Load;
+import orca.load.Records;
+import orca.load.Tally;
+import orca.load.Ycsb;
+
+/** Runs a plan's YCSB loads on each of its contenders. */
 public final class Comparison {
     /** The warm-up goes round the loads more than once, so that code compiled for one has met the others. */
     private static final int WARM_UP_PASSES = 2;
 
     private final Plan plan;
-    private final Consumer<String> progress;
+    private final Progress progress;
     private final Results results;
+    private final Records records;
+    private final boolean together;
+    private final int trials;
+    private int started;
 
-    private Comparison(Plan plan, Consumer<String> progress) {
+    private Comparison(Plan plan, Machine machine, Progress progress) {
         this.plan = plan;
         this.progress = progress;
-        results = new Results(plan);
+        results = new Results(plan, machine);
+        records = new Records("/ycsb", plan.records(), Plan.VALUE_BYTES);
+        together = plan.keepsEnsemblesUp(machine);
+        trials = plan.contenders().size() * (together ? 1 : plan.rounds());
     }
 
-    /** Tells {@code progress} of each step before it starts any server, and of each measurement. */
-    public static Results run(Plan plan, Consumer<String> progress) throws InterruptedException {
-        var comparison = new Comparison(plan, progress);
-        int trials = plan.rounds() * plan.contenders().size();
-        long seconds = plan.timeUnderLoad().toSeconds();
-        progress.accept(format("Trials: %d. Time under load: %d min %d s, plus the servers' starts.",
-                trials, seconds / 60, seconds % 60));
-        if (!plan.warmUp().isZero()) {
-            Plan rehearsal = plan.rehearsal();
-            comparison.runTrial("Rehearsal to warm the client", rehearsal, rehearsal.contenders().get(0));
-        }
-        int number = 0;
-        for (Contender contender : order(plan.contenders(), plan.rounds())) {
-            comparison.runTrial(format("Trial %d of %d, %s", ++number, trials, contender.title()), plan, contender);
-        }
+    public static Report run(Plan plan, Machine machine, Progress progress) throws InterruptedException {
+        var comparison = new Comparison(plan, machine, progress);
+        long seconds = plan.timeUnderLoad(machine).toSeconds();
+        progress.say(format("Trials: %d. Time under load: %d min %d s, plus the servers' starts.",
+                comparison.trials, seconds / 60, seconds % 60));
+        comparison.runTrials();
         return comparison.results;
     }
 
-    /** Every second round runs backwards, so that a machine that drifts favours nobody. */
-    static <T> List<T> order(List<T> contenders, int rounds) {
-        var order = new ArrayList<T>();
-        var round = new ArrayList<>(contenders);
-        for (int count = 0; count < rounds; count++) {
-            order.addAll(round);
-            Collections.reverse(round);
-        }
-        return order;
-    }
-
-    private void runTrial(String label, Plan steps, Contender contender) throws InterruptedException {
-        progress.accept(label);
-        try (var trial = new Trial(steps, contender)) {
-            try {
-                progress.accept(format("  starting, and inserting %,d records", steps.records()));
-                trial.start();
-                warmUp(label, trial, steps.warmUp());
-                if (!steps.duration().isZero()) {
-                    measure(trial, contender);
-                }
-            } catch (TrialException | EnsembleException e) {
-                String cause = e.getMessage() + trial.deadServer()
-                        .filter(diagnosis -> !diagnosis.equals(e.getMessage())).map(text -> "\n" + text).orElse("");
-                report(label + ", was abandoned. " + cause);
+    private void runTrials() throws InterruptedException {
+        if (!plan.rehearsal().isZero()) {
+            try (var field = new Field(this::report)) {
+                enter(field, "Rehearsal to warm the client", Contender.CEILING);
             }
         }
+        if (together) {
+            runTogether(plan.contenders(), plan.rounds());
+            return;
+        }
+        for (int round = 0; round < plan.rounds(); round++) {
+            for (Contender contender : Field.inTurn(plan.contenders(), round)) {
+                runTogether(List.of(contender), 1);
+            }
+        }
+    }
+
+    /** The systems take turns at each load, so that figures that are compared were measured seconds apart. */
+    private void runTogether(List<Contender> contenders, int rounds) throws InterruptedException {
+        try (var field = new Field(this::report)) {
+            for (Contender contender : contenders) {
+                enter(field, format("Trial %d of %d, %s", ++started, trials, contender.title()), contender);
+            }
+            for (int round = 0; round < rounds; round++) {
+                if (rounds > 1) {
+                    progress.say(format("Round %d of %d", round + 1, rounds));
+                }
+                for (int index = 0; index < plan.loads().size(); index++) {
+                    Load load = plan.loads().get(index);
+                    field.pass(round + index, "on " + load, trial -> measure(trial, load, field));
+                }
+            }
+        }
+    }
+
+    private void enter(Field field, String label, Contender contender) throws InterruptedException {
+        progress.say(label);
+        field.enter(new Trial(contender, plan.servers(), plan.jvm()), label, trial -> {
+            progress.say(format("  starting, and inserting %,d records", plan.records()));
+            trial.start(plan.sessions());
+            records.insertAll(trial.sessions());
+            warmUp(label, trial, plan.warmUpOf(contender));
+            trial.tidy();
+        });
     }
 
     private void warmUp(String label, Trial trial, Duration length) throws InterruptedException {
         if (length.isZero()) {
             return;
         }
-        progress.accept(format("  warming up for %d s", length.toSeconds()));
+        progress.say(format("  warming up for %d s", length.toSeconds()));
         int slices = WARM_UP_PASSES * plan.loads().size();
         for (int slice = 0; slice < slices; slice++) {
             Load load = plan.loads().get(slice % plan.loads().size());
-            Figures figures = trial.run(load, length.dividedBy(slices));
-            if (figures.errorCount() > 0) {
-                report(label + ", had errors while warming up on " + load + ": " + figures.errors());
+            var ycsb = new Ycsb(load.workload(), records);
+            Tally tally = ClosedLoop.run(trial.sessions(), ycsb, load.inFlight(), length.dividedBy(slices));
+            if (!tally.errors().isEmpty()) {
+                report(label + ", had errors while warming up on " + load + ": " + tally.errors());
             }
+            ycsb.deleteInserts(trial.sessions());
+            trial.purge();
         }
     }
 
-    private void measure(Trial trial, Contender contender) throws InterruptedException {
-        for (Load load : plan.loads()) {
-            Figures figures = trial.run(load, plan.duration());
-            results.add(contender, load, figures);
-            progress.accept(format("  %-6s %,9.0f ops/s, CPU per op %.0f us on servers and %.0f us on the client%s",
-                    load, figures.opsPerSecond(), figures.serverCpuMicrosPerOp(), figures.clientCpuMicrosPerOp(),
-                    figures.errors().isEmpty() ? "" : ", errors " + figures.errors()));
-        }
+    private void measure(Trial trial, Load load, Field field) throws InterruptedException {
+        var ycsb = new Ycsb(load.workload(), records);
+        Figures figures = trial.measure(() -> ClosedLoop.run(trial.sessions(), ycsb, load.inFlight(), plan.duration()),
+                field.cpuBeside(trial));
+        results.add(trial.contender(), load, figures);
+        progress.say(format("  %-6s %-14s %,9.0f ops/s, CPU per op %.0f us on servers and %.0f us on the client%s",
+                load, trial.contender().name(), figures.opsPerSecond(), figures.serverCpuMicrosPerOp(),
+                figures.clientCpuMicrosPerOp(), figures.errors().isEmpty() ? "" : ", errors " + figures.errors()));
+        progress.save(results);
+        ycsb.deleteInserts(trial.sessions());
+        trial.tidy();
     }
 
     private void report(String problem) {
+        progress.say("  " + problem);
         results.addProblem(problem);
-        progress.accept("  " + problem);
-    }
-
-    @SuppressWarnings("AnnotateFormatMethod")
-    static String format(String template, Object... arguments) {
-        return String.format(Locale.ROOT, template, arguments);
+        progress.save(results);
     }
 }

@@ -1,5 +1,7 @@
 package orca.compare;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -7,6 +9,7 @@ import java.util.TreeMap;
 import orca.cad.Mode;
 import orca.cad.Settings;
 import orca.faults.ensemble.Distribution;
+import orca.text.Table;
 
 /**
  * A system under test.
@@ -25,6 +28,8 @@ public record Contender(String name, Distribution distribution, Map<String, Stri
     public static final Contender BASE_NO_SYNC = stock("3.4.14", Distribution.STOCK_3_4, false);
     public static final List<Contender> STOCK = List.of(BASE, BASE_NO_SYNC,
             stock("3.9.6", Distribution.STOCK_3_9, true), stock("3.9.6", Distribution.STOCK_3_9, false));
+    /** Not a ZooKeeper but a {@link CannedServer}, which uses nothing of the distribution. */
+    public static final Contender CEILING = new Contender("ceiling", Distribution.ORCA, Map.of(), "everything");
 
     /** ORCA in one mode, with further {@code orca.*} keys. */
     public static Contender of(Mode mode, Map<String, String> settings) {
@@ -42,19 +47,40 @@ public record Contender(String name, Distribution distribution, Map<String, Stri
                 Map.of(Settings.FORCE_SYNC, forceSync ? "yes" : "no"), forceSync ? NOTHING : READ_WRITES);
     }
 
+    /** Lines of Markdown on what the user set, or nothing. */
+    public static String describeSettings(List<Contender> contenders, List<String> jvmOptions) {
+        String settings = contenders.stream().filter(contender -> contender.mode().isPresent())
+                .flatMap(contender -> contender.config().entrySet().stream())
+                .filter(entry -> !entry.getKey().equals(MODE_KEY))
+                .map(Object::toString).distinct().collect(joining(", "));
+        return (settings.isEmpty() ? "" : "ORCA ran with " + Table.escape(settings) + ".\n")
+                + (jvmOptions.isEmpty() ? "" : "Every JVM had " + Table.escape(String.join(" ", jvmOptions)) + ".\n");
+    }
+
     /** Empty for stock ZooKeeper. */
-    Optional<String> mode() {
+    public Optional<String> mode() {
         return Optional.ofNullable(config.get(MODE_KEY));
     }
 
-    String title() {
+    public String title() {
+        if (isCeiling()) {
+            return "Ceiling: canned replies";
+        }
         if (mode().isPresent()) {
             return distribution.title() + " " + name;
         }
         return distribution.title() + (isStockWithFsync() ? "" : ", forceSync=no");
     }
 
-    boolean isStockWithFsync() {
+    public boolean isStockWithFsync() {
         return distribution != Distribution.ORCA && "yes".equals(config.get(Settings.FORCE_SYNC));
+    }
+
+    boolean isStockWithoutFsync() {
+        return distribution != Distribution.ORCA && !isStockWithFsync();
+    }
+
+    boolean isCeiling() {
+        return equals(CEILING);
     }
 }

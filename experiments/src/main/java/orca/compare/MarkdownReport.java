@@ -1,31 +1,40 @@
 package orca.compare;
 
 import static java.util.stream.Collectors.joining;
-import static orca.compare.Comparison.format;
 import static orca.text.Table.Column.number;
 import static orca.text.Table.Column.text;
+import static orca.text.Text.count;
+import static orca.text.Text.format;
+import static orca.text.Text.list;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import orca.compare.Results.Row;
+import orca.load.Load;
 import orca.text.Table;
+import orca.text.Text;
 
 /** One table, a caption that says how it was measured, and whatever went wrong. */
-public final class MarkdownReport {
+final class MarkdownReport {
+    /** With more loads than this, the table is too long to take in, and grids of its main columns follow it. */
+    private static final int LOADS_AT_A_GLANCE = 2;
+
     private MarkdownReport() {}
 
-    public static String of(Results results, Machine machine) {
-        var table = new Table(List.of(text("Load"), text("System"), number("ops/s"), number("Ratio"),
-                number("p50 ms"), number("p99 ms"), number("Server CPU us/op"), number("Reads waited"),
-                number("Errors"), text("Can lose")));
+    static String of(Results results) {
+        var table = new Table(List.of(text("Load"), text("System"), number("ops/s"), number("Spread"),
+                number("Ratio"), number("To nosync"), number("p50 ms"), number("p99 ms"), number("Server CPU us/op"),
+                number("Reads waited"), number("Errors"), text("Can lose")));
         var notes = new ArrayList<String>();
         for (Row row : results.rows()) {
             Figures figures = row.summary();
             Double waited = figures.readsWaitedShare();
             table.add(List.of(row.load().toString(), row.contender().title(), format("%,.0f", figures.opsPerSecond()),
-                    results.ratio(row).map(ratio -> format("%.2fx", ratio)).orElse("-"),
+                    Text.percent(row.spread()), Text.ratio(results.ratio(row)), Text.ratio(results.ratioToNoSync(row)),
                     format("%.2f", figures.p50Micros() / 1e3), format("%.2f", figures.p99Micros() / 1e3),
                     format("%.0f", figures.serverCpuMicrosPerOp()),
                     waited == null ? "-" : format("%.1f%%", 100 * waited),
@@ -35,23 +44,55 @@ public final class MarkdownReport {
                         row.contender().title(), count(figures.staleMisses(), "read"), row.load()));
             }
         }
-        return table + "\n" + conditions(results.plan(), machine) + baselines(results) + "\n"
+        return table + "\n" + conditions(results.plan(), results.machine()) + idleServers(results)
+                + baselines(results) + "\n" + (results.isComplete() ? "" : Text.INCOMPLETE) + grids(results)
                 + list("Stale reads, which are not errors", notes) + list("Problems", results.problems());
     }
 
+    private static String grids(Results results) {
+        return results.plan().loads().size() <= LOADS_AT_A_GLANCE ? ""
+                : grid(results, "Kops/s", row -> format("%.1f", row.summary().opsPerSecond() / 1e3))
+                + grid(results, "Ratio to stock", row -> Text.ratio(results.ratio(row)))
+                + grid(results, "Ratio to stock with forceSync=no", row -> Text.ratio(results.ratioToNoSync(row)))
+                + grid(results, "Server CPU us/op", row -> format("%.0f", row.summary().serverCpuMicrosPerOp()))
+                + grid(results, "p99 ms", row -> format("%.2f", row.summary().p99Micros() / 1e3));
+    }
+
+    private static String grid(Results results, String title, Function<Row, String> cell) {
+        List<Load> loads = results.plan().loads();
+        var table = new Table(
+                Stream.concat(Stream.of(text(title)), loads.stream().map(load -> number(load.toString()))).toList());
+        for (Contender contender : results.plan().contenders()) {
+            table.add(Stream.concat(Stream.of(contender.title()),
+                    loads.stream().map(load -> results.row(contender, load).map(cell).orElse("-"))).toList());
+        }
+        return "\n" + table;
+    }
+
+    private static String idleServers(Results results) {
+        if (!results.plan().keepsEnsemblesUp(results.machine())) {
+            return results.plan().rounds() == 1 ? ""
+                    : "Memory was too short to keep the ensembles up, so each was started anew for each round.\n";
+        }
+        return "All ensembles stayed up. The idle ones together used " + idleShare(results, true)
+                + " of a core beside stock, and " + idleShare(results, false) + " beside ORCA.\n";
+    }
+
+    private static String idleShare(Results results, boolean besideStock) {
+        return results.rows().stream()
+                .filter(row -> !row.contender().isCeiling() && row.contender().mode().isEmpty() == besideStock)
+                .flatMap(row -> row.rounds().stream()).mapToDouble(Figures::idleCores).average()
+                .stream().mapToObj(cores -> format("%.1f%%", 100 * cores)).findFirst().orElse("-");
+    }
+
     private static String conditions(Plan plan, Machine machine) {
-        String settings = plan.contenders().stream().filter(contender -> contender.mode().isPresent())
-                .flatMap(contender -> contender.config().entrySet().stream())
-                .filter(entry -> !entry.getKey().equals(Contender.MODE_KEY))
-                .map(Object::toString).distinct().collect(joining(", "));
-        return format("%s with %,d MB of heap and the client share %s (%s, Java %s).\n",
-                count(plan.servers(), "server"), plan.heapMegabytes(), count(machine.cores(), "core"),
-                machine.system(), machine.java())
+        return format("%s with %,d MB of heap and the client share %s.\n",
+                count(plan.servers(), "server"), plan.jvm().heapMegabytes(), machine)
                 + format("%s, %,d records of 1,000 bytes, %d s of warm-up, %d s per load, %s.\n",
                         count(plan.sessions(), "session"), plan.records(), plan.warmUp().toSeconds(),
                         plan.duration().toSeconds(),
                         plan.rounds() == 1 ? "one round" : "medians of " + plan.rounds() + " interleaved rounds")
-                + (settings.isEmpty() ? "" : "ORCA ran with " + Table.escape(settings) + ".\n");
+                + Contender.describeSettings(plan.contenders(), plan.jvm().extraOptions());
     }
 
     private static String baselines(Results results) {
@@ -61,20 +102,10 @@ public final class MarkdownReport {
                     .computeIfAbsent(base.contender().title(), title -> new ArrayList<>()).add(load.toString()));
         }
         if (loadsByBaseline.isEmpty()) {
-            return "There are no ratios, because no stock system with forceSync=yes was measured.";
+            return "There are no ratios to stock, because no stock system with forceSync=yes was measured.";
         }
         return loadsByBaseline.entrySet().stream()
                 .map(entry -> entry.getKey() + " on " + String.join(", ", entry.getValue()))
                 .collect(joining("; ", "Ratios are to the fastest stock system with forceSync=yes in this run: ", "."));
-    }
-
-    private static String list(String heading, List<String> items) {
-        return items.isEmpty() ? "" : items.stream()
-                .map(item -> item.lines().map(String::strip).map(Table::escape).collect(joining("\n  - ", "- ", "\n")))
-                .collect(joining("", "\n" + heading + ":\n\n", ""));
-    }
-
-    private static String count(long number, String noun) {
-        return format("%,d %s%s", number, noun, number == 1 ? "" : "s");
     }
 }

@@ -2,7 +2,7 @@ package orca.compare;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
+import orca.load.Load;
 
 /**
  * What a comparison runs. Everything but the contenders is the same for every trial.
@@ -11,30 +11,33 @@ import java.util.Map;
  * @param duration of each measurement
  */
 public record Plan(List<Contender> contenders, List<Load> loads, int servers, int sessions, int records,
-        Duration warmUp, Duration duration, int rounds, int heapMegabytes) {
-    static final String LOG_LEVEL = "WARN";
-    static final Map<String, String> SERVER_CONFIG = Map.of("snapCount", "100000");
+        Duration warmUp, Duration duration, int rounds, Jvm jvm) {
+    public static final int VALUE_BYTES = 1_000;
 
-    private static final Duration LONGEST_REHEARSAL = Duration.ofSeconds(30);
+    private static final Duration LONGEST_REHEARSAL = Duration.ofSeconds(15);
+    private static final int HEAP_BYTES_PER_RECORD = 1_500;
 
-    List<String> serverJvmOptions() {
-        return List.of("-Xms" + heapMegabytes + "m", "-Xmx" + heapMegabytes + "m", "-XX:+UseSerialGC",
-                "-XX:+ExitOnOutOfMemoryError");
+    /** A warm-up of the client, which every trial shares: without it the first contender alone would pay for that. */
+    Duration rehearsal() {
+        return warmUp.compareTo(LONGEST_REHEARSAL) < 0 ? warmUp : LONGEST_REHEARSAL;
     }
 
-    /**
-     * A warm-up whose purpose is to compile the client, which every trial shares: without it the first contender alone
-     * would pay for that. A standalone server that skips fsync gives the client the most calls in the time.
-     */
-    Plan rehearsal() {
-        Duration length = warmUp.compareTo(LONGEST_REHEARSAL) < 0 ? warmUp : LONGEST_REHEARSAL;
-        return new Plan(List.of(Contender.BASE_NO_SYNC), loads, 1, sessions, records, length, Duration.ZERO, 1,
-                heapMegabytes);
+    /** One server that does nothing has little to compile. */
+    Duration warmUpOf(Contender contender) {
+        return contender.isCeiling() ? rehearsal() : warmUp;
+    }
+
+    /** Whether every ensemble is started once and stays up for all rounds, rather than each alone for each round. */
+    boolean keepsEnsemblesUp(Machine machine) {
+        long processes = contenders.stream().mapToLong(contender -> contender.isCeiling() ? 1 : servers).sum();
+        long liveMegabytes = ((long) records * HEAP_BYTES_PER_RECORD) >> 20;
+        return rounds > 1 && machine.hasRoomFor(processes * jvm.footprintMegabytes(liveMegabytes));
     }
 
     /** The time under load, without that of starting servers and inserting records. */
-    Duration timeUnderLoad() {
-        Duration trial = warmUp.plus(duration.multipliedBy(loads.size()));
-        return rehearsal().warmUp().plus(trial.multipliedBy((long) rounds * contenders.size()));
+    Duration timeUnderLoad(Machine machine) {
+        Duration warmUps = contenders.stream().map(this::warmUpOf).reduce(Duration.ZERO, Duration::plus);
+        return rehearsal().plus(warmUps.multipliedBy(keepsEnsemblesUp(machine) ? 1 : rounds))
+                .plus(duration.multipliedBy((long) rounds * contenders.size() * loads.size()));
     }
 }

@@ -6,18 +6,32 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
+import orca.load.Load;
 
 /** Everything that a comparison found. */
-public final class Results {
+final class Results implements Report {
     private final Plan plan;
+    private final Machine machine;
     private final Map<Key, List<Figures>> rounds = new HashMap<>();
     private final List<String> problems = new ArrayList<>();
 
-    Results(Plan plan) {
+    Results(Plan plan, Machine machine) {
         this.plan = plan;
+        this.machine = machine;
     }
 
-    /** Whether every trial ran to its end without a failed operation. */
+    @Override
+    public String markdown() {
+        return MarkdownReport.of(this);
+    }
+
+    @Override
+    public String json() {
+        return JsonReport.of(this);
+    }
+
+    @Override
     public boolean isClean() {
         return problems().isEmpty();
     }
@@ -34,28 +48,39 @@ public final class Results {
         return plan;
     }
 
+    Machine machine() {
+        return machine;
+    }
+
     /** By load, then by contender. What was never measured has no row, and is among the problems. */
     List<Row> rows() {
-        var rows = new ArrayList<Row>();
-        for (Load load : plan.loads()) {
-            for (Contender contender : plan.contenders()) {
-                List<Figures> measured = rounds.get(new Key(contender, load));
-                if (measured != null) {
-                    rows.add(new Row(load, contender, Figures.summarize(measured), List.copyOf(measured)));
-                }
-            }
-        }
-        return rows;
+        return plan.loads().stream()
+                .flatMap(load -> plan.contenders().stream().flatMap(contender -> row(contender, load).stream()))
+                .toList();
+    }
+
+    Optional<Row> row(Contender contender, Load load) {
+        return Optional.ofNullable(rounds.get(new Key(contender, load)))
+                .map(measured -> new Row(load, contender, Figures.summarize(measured), List.copyOf(measured)));
+    }
+
+    /** False while the run goes on, and after it lost a trial. */
+    boolean isComplete() {
+        return rounds.values().stream().mapToInt(List::size).sum()
+                == plan.rounds() * plan.loads().size() * plan.contenders().size();
     }
 
     /** The fastest stock system that fsyncs: ORCA is never flattered by a ratio to the slower one. */
     Optional<Row> baseline(Load load) {
-        return rows().stream().filter(row -> row.load().equals(load) && row.contender().isStockWithFsync())
-                .max(Comparator.comparingDouble(row -> row.summary().opsPerSecond()));
+        return fastest(load, Contender::isStockWithFsync);
     }
 
     Optional<Double> ratio(Row row) {
-        return baseline(row.load()).map(base -> row.summary().opsPerSecond() / base.summary().opsPerSecond());
+        return baseline(row.load()).map(row::ratioTo);
+    }
+
+    Optional<Double> ratioToNoSync(Row row) {
+        return fastest(row.load(), Contender::isStockWithoutFsync).map(row::ratioTo);
     }
 
     List<String> problems() {
@@ -68,7 +93,20 @@ public final class Results {
         return all;
     }
 
-    record Row(Load load, Contender contender, Figures summary, List<Figures> rounds) {}
+    private Optional<Row> fastest(Load load, Predicate<Contender> among) {
+        return plan.contenders().stream().filter(among).flatMap(contender -> row(contender, load).stream())
+                .max(Comparator.comparingDouble(row -> row.summary().opsPerSecond()));
+    }
+
+    record Row(Load load, Contender contender, Figures summary, List<Figures> rounds) {
+        double ratioTo(Row base) {
+            return summary.opsPerSecond() / base.summary.opsPerSecond();
+        }
+
+        Optional<Double> spread() {
+            return new Sample(rounds.stream().map(Figures::opsPerSecond).toList()).spread();
+        }
+    }
 
     private record Key(Contender contender, Load load) {}
 }

@@ -2,57 +2,131 @@ package orca.compare;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
+import orca.faults.ensemble.Commands;
 import orca.faults.ensemble.Ensemble;
+import orca.faults.ensemble.EnsembleBuilder;
 import orca.faults.ensemble.EnsembleException;
+import orca.faults.ensemble.Mntr;
 import orca.faults.ensemble.Server;
+import orca.load.LoadException;
+import orca.load.Sessions;
+import orca.load.Tally;
+import org.jspecify.annotations.Nullable;
 
-/** One fresh ensemble of one contender, holding the records, with its clients. */
-final class Trial implements AutoCloseable {
-    private final Plan plan;
+/** One contender's ensemble, with sessions on it, and the meters around a spell of load. */
+public final class Trial implements AutoCloseable {
+    private static final Duration QUIET_SPELL = Duration.ofMillis(50);
+    /** One tick of the kernel's accounting, which even an idle process is charged now and then. */
+    private static final Duration QUIET_CPU = Duration.ofMillis(10);
+    private static final int MOST_SPELLS = 200;
+
     private final Contender contender;
     private final Ensemble ensemble;
-    private final Clients clients;
+    private @Nullable Sessions sessions;
 
-    /** Starts nothing yet. */
-    Trial(Plan plan, Contender contender) {
-        this.plan = plan;
-        this.contender = contender;
-        clients = new Clients(plan.records());
-        ensemble = Ensemble.builder().distribution(contender.distribution()).voters(plan.servers())
-                .jvmOptions(plan.serverJvmOptions()).logLevel(Plan.LOG_LEVEL)
-                .config(Plan.SERVER_CONFIG).config(contender.config()).build();
+    /** A spell of load. It returns once all that it started has been answered. */
+    public interface Work {
+        Tally run() throws InterruptedException;
     }
 
-    void start() throws InterruptedException {
+    /** Starts nothing yet. */
+    public Trial(Contender contender, int servers, Jvm jvm) {
+        this.contender = contender;
+        EnsembleBuilder builder = Ensemble.builder().distribution(contender.distribution()).voters(servers)
+                .jvmOptions(jvm.options()).logLevel("WARN").config("snapCount", "100000").config(contender.config());
+        if (contender.isCeiling()) {
+            builder.voters(1).program(CannedServer.class);
+        }
+        ensemble = builder.build();
+    }
+
+    public Contender contender() {
+        return contender;
+    }
+
+    public Ensemble ensemble() {
+        return ensemble;
+    }
+
+    public List<String> addresses() {
+        return ensemble.servers().stream().map(Server::address).toList();
+    }
+
+    public Sessions sessions() {
+        return Objects.requireNonNull(sessions, "not connected");
+    }
+
+    public void start(int sessionCount) throws InterruptedException {
         ensemble.startAll();
         ensemble.awaitServing();
         contender.mode().ifPresent(this::requireMode);
-        clients.connect(ensemble.connectString(), plan.sessions());
-        clients.insertRecords();
-        clients.sync();
+        connect(sessionCount);
     }
 
-    /** Every load starts from the same records, on servers that have caught up. */
-    Figures run(Load load, Duration duration) throws InterruptedException {
-        var operations = new Operations(load.workload(), plan.records());
-        Meters before = Meters.read(ensemble);
-        long startNanos = System.nanoTime();
-        Tally tally = ClosedLoop.run(clients.sessions(), operations, load.inFlight(), duration);
-        Duration elapsed = Duration.ofNanos(System.nanoTime() - startNanos);
-        try {
-            // Replication that was put off beyond the last answer is still a cost of these operations.
-            clients.sync();
-            Meters used = Meters.read(ensemble).since(before);
-            clients.deleteInsertsOf(operations);
-            purge();
-            clients.sync();
-            return Figures.of(tally, elapsed, used);
-        } catch (TrialException | EnsembleException e) {
-            throw new TrialException(
-                    "After " + load + (tally.errors().isEmpty() ? "" : ", with errors " + tally.errors()) + ": "
-                            + e.getMessage());
+    public void connect(int sessionCount) throws InterruptedException {
+        sessions = Sessions.open(addresses(), sessionCount);
+    }
+
+    public void disconnect() {
+        if (sessions != null) {
+            sessions.close();
+            sessions = null;
         }
+    }
+
+    /**
+     * Whatever the servers put off beyond the last answer, such as replication or a snapshot, is charged to the work.
+     *
+     * @param idleCpu reads the CPU time of all other servers that are up
+     */
+    public Figures measure(Work work, Supplier<Duration> idleCpu) throws InterruptedException {
+        // Outside the readings of CPU time, because mntr has a cost.
+        List<Mntr> countersBefore = counters();
+        Duration idleBefore = idleCpu.get();
+        Duration serversBefore = serverCpu();
+        Duration clientBefore = clientCpu();
+        long startNanos = System.nanoTime();
+        Tally tally = work.run();
+        Duration elapsed = Duration.ofNanos(System.nanoTime() - startNanos);
+        Duration client = clientCpu().minus(clientBefore);
+        Duration idle = idleCpu.get().minus(idleBefore);
+        try {
+            settle();
+            Duration servers = serverCpu().minus(serversBefore);
+            List<Mntr> counters = counters();
+            return Figures.of(tally, elapsed, new Meters(servers, client, idle,
+                    sum(counters, "zk_orca_reads_served") - sum(countersBefore, "zk_orca_reads_served"),
+                    sum(counters, "zk_orca_reads_waited") - sum(countersBefore, "zk_orca_reads_waited")));
+        } catch (LoadException | EnsembleException e) {
+            throw new LoadException(
+                    e.getMessage() + (tally.errors().isEmpty() ? "" : "\nThe load had errors " + tally.errors()));
+        }
+    }
+
+    /** Leaves nothing for the next measurement to pay for: no busy server, no old logs, and no unwritten pages. */
+    public void tidy() throws InterruptedException {
+        settle();
+        purge();
+        Commands.run("sync", "-f", ensemble.directory().toString());
+    }
+
+    public void purge() {
+        for (Server server : contender.isCeiling() ? List.<Server>of() : ensemble.servers()) {
+            try {
+                OldFiles.purge(server.dataDirectory());
+            } catch (IOException e) {
+                throw new LoadException("Cannot purge the old logs of " + server, e);
+            }
+        }
+    }
+
+    /** User and system time, over all servers. */
+    public Duration serverCpu() {
+        return ensemble.servers().stream().map(Server::cpuTime).reduce(Duration.ZERO, Duration::plus);
     }
 
     /** A dead server's last words, which explain more than what its clients saw. */
@@ -63,25 +137,39 @@ final class Trial implements AutoCloseable {
     @Override
     public void close() {
         try (ensemble) {
-            clients.close();
+            disconnect();
         }
+    }
+
+    /** Waits until the servers have caught up and gone quiet, or have been busy for ten seconds more. */
+    private void settle() throws InterruptedException {
+        sessions().sync();
+        for (int spell = 0; spell < MOST_SPELLS; spell++) {
+            Duration before = serverCpu();
+            Thread.sleep(QUIET_SPELL.toMillis());
+            if (serverCpu().minus(before).compareTo(QUIET_CPU) <= 0) {
+                return;
+            }
+        }
+    }
+
+    private List<Mntr> counters() {
+        return contender.mode().isEmpty() ? List.of() : ensemble.servers().stream().map(Server::mntr).toList();
+    }
+
+    private static long sum(List<Mntr> counters, String key) {
+        return counters.stream().mapToLong(mntr -> mntr.number(key).orElse(0)).sum();
+    }
+
+    private static Duration clientCpu() {
+        return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
     }
 
     private void requireMode(String mode) {
         for (Server server : ensemble.servers()) {
             String effective = server.mntr().text("zk_orca_effective_mode").orElse("no mode");
             if (!effective.equals(mode)) {
-                throw new TrialException(server + " reports " + effective + ", not " + mode);
-            }
-        }
-    }
-
-    private void purge() {
-        for (Server server : ensemble.servers()) {
-            try {
-                OldFiles.purge(server.dataDirectory());
-            } catch (IOException e) {
-                throw new TrialException("Cannot purge the old logs of " + server + ": " + e);
+                throw new LoadException(server + " reports " + effective + ", not " + mode);
             }
         }
     }

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -20,21 +21,22 @@ class CompareIT {
     void tinyComparisonMeasuresEverySystemOnEveryLoad() throws Exception {
         try (Job compare = compare(
                 "--modes orca --stock 3.4.14 --servers 3 --workloads F,Dx10 --warmup 1 --duration 1 --json "
-                        + "--records 200")) {
+                        + "--records 200 --rounds 2 --ceiling")) {
             assertThat(compare.awaitExit()).as(compare.err()).isZero();
 
             JsonNode rows = new ObjectMapper().readTree(compare.out()).get("results");
             assertThat(rows).map(row -> row.get("load").asText() + " " + row.get("system").asText())
-                    .containsExactly("F 3.4.14", "F orca", "Dx10 3.4.14", "Dx10 orca");
+                    .containsExactly("F 3.4.14", "F orca", "F ceiling", "Dx10 3.4.14", "Dx10 orca", "Dx10 ceiling");
             assertThat(rows).allSatisfy(row -> {
                 assertThat(row.get("errors")).isEmpty();
+                assertThat(row.get("rounds")).hasSize(2);
                 assertThat(row.get("ratio").asDouble()).isPositive();
                 assertThat(row.get("serverCpuMicrosPerOp").asDouble()).isPositive();
                 assertThat(row.get("p50Micros").asDouble()).isBetween(1.0, row.get("p99Micros").asDouble());
             });
             assertThat(rows.at("/0/readsWaitedShare").isNull()).isTrue();
             assertThat(rows.at("/1/readsWaitedShare").asDouble()).isStrictlyBetween(0.0, 1.0);
-            assertThat(compare.err()).contains("Rehearsal", "Trial 2 of 2, ORCA orca");
+            assertThat(compare.err()).contains("Rehearsal", "Trial 2 of 3, ORCA orca");
             assertThat(Job.scratch(directory)).isEmptyDirectory();
         }
     }
@@ -54,9 +56,10 @@ class CompareIT {
     }
 
     @Test
-    void controlCLeavesNothingBehind() throws Exception {
-        try (Job compare = compare("--quick --records 100 --warmup 600")) {
-            compare.awaitOutput("warming up");
+    void controlCLeavesTheFiguresSoFarAndNothingElse() throws Exception {
+        try (Job compare = compare(
+                "--quick --servers 1 --records 100 --warmup 0 --duration 1 --rounds 100 --out out")) {
+            compare.awaitOutput("  W +orca");
             List<ProcessHandle> servers = compare.children();
 
             compare.pressControlC();
@@ -64,6 +67,8 @@ class CompareIT {
             assertThat(compare.awaitExit()).isEqualTo(130);
             assertThat(servers).isNotEmpty().noneMatch(ProcessHandle::isAlive);
             assertThat(Job.scratch(directory)).isEmptyDirectory();
+            assertThat(List.of(compare.out(), Files.readString(directory.resolve("out/report.md")))).allSatisfy(
+                    report -> assertThat(report).containsPattern("W +\\| ZooKeeper 3.4.14").contains("incomplete"));
             assertThat(compare.err()).doesNotContain("abandoned", "Exception");
         }
     }

@@ -27,6 +27,9 @@ class OptionsTest {
         "compare --workloads E | Unknown workload 'E'",
         "compare --workloads Ax0 | Unknown workload 'Ax0'",
         "compare --workloads , | names no workload",
+        "compare --quick --standard | exclude each other",
+        "compare --jvm-option Xmx1g | must begin with a dash, unlike 'Xmx1g'",
+        "compare --out pom.xml | --out cannot write in pom.xml",
         "compare --duration 0 | --duration must be from 1",
         "compare --warmup 1m | '1m' is not an int",
         "status | Missing required parameter: 'HOSTS'",
@@ -68,6 +71,18 @@ class OptionsTest {
         assertThat(plan.loads()).hasToString("[Ax100, C]");
         assertThat(plan).extracting(Plan::servers, Plan::sessions, Plan::warmUp)
                 .containsExactly(1, 2, Duration.ofSeconds(15));
+    }
+
+    @Test
+    void standardTableHasThePipelinedLoadsAndTheCeiling() {
+        Plan plan = plan("compare", "--standard", "--jvm-option", "-Xss1m");
+
+        assertThat(plan.contenders()).map(Contender::name).containsExactly("3.4.14", "3.4.14-nosync", "3.9.6",
+                "3.9.6-nosync", "orca", "classic", "weak", "linearizable", "ceiling");
+        assertThat(plan.loads()).hasToString("[W, A, B, C, D, F, Wx100, Ax100, Cx100]");
+        assertThat(plan.rounds()).isEqualTo(3);
+        assertThat(plan.jvm().options()).endsWith("-Xss1m");
+        assertThat(plan("compare", "--standard", "--no-ceiling").contenders()).doesNotContain(Contender.CEILING);
     }
 
     private static Plan plan(String... arguments) {

@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
 import java.util.Map;
-import orca.ycsb.Outcomes;
+import orca.load.Outcome;
+import orca.load.Tally;
+import org.apache.zookeeper.KeeperException.Code;
 import org.junit.jupiter.api.Test;
-import site.ycsb.Status;
 
 class FiguresTest {
-    private static final Meters USED = new Meters(Duration.ofMillis(5), Duration.ofMillis(1), 40, 10);
+    private static final Meters USED = new Meters(Duration.ofMillis(5), Duration.ofMillis(1),
+            Duration.ofMillis(20), 40, 10);
+    private static final Outcome EXPIRED = Outcome.of(Code.SESSIONEXPIRED.intValue());
 
     private final Tally tally = new Tally();
 
@@ -18,21 +21,21 @@ class FiguresTest {
     void failedOperationsAddNothingToThroughputOrLatency() {
         var session = new Tally();
         for (int micros = 1; micros <= 99; micros++) {
-            session.record(Status.OK, micros * 1000L, false);
+            session.record(Outcome.OK, micros * 1000L);
         }
-        session.record(Status.NOT_FOUND, 100_000, true);
-        session.record(Status.NOT_FOUND, 1, false);
-        session.record(Outcomes.SESSION_EXPIRED, 1, true);
-        tally.record(Outcomes.SESSION_EXPIRED, 1, false);
+        session.record(Outcome.STALE, 100_000);
+        session.record(Outcome.of(Code.OK.intValue(), false), 1);
+        session.record(EXPIRED, 1);
+        tally.record(EXPIRED, 1);
         tally.add(session);
 
         assertThat(Figures.of(tally, Duration.ofSeconds(2), USED)).isEqualTo(
-                new Figures(50, 50, 99, 50, 10, 0.25, 1, Map.of("NOT_FOUND", 1L, "SESSIONEXPIRED", 2L)));
+                new Figures(50, 50, 99, 50, 10, 0.01, 0.25, 1, Map.of("WRONG_ANSWER", 1L, "SESSIONEXPIRED", 2L)));
     }
 
     @Test
     void loadWithoutOneSuccessHasNoFigures() {
-        tally.record(Outcomes.SESSION_EXPIRED, 1, false);
+        tally.record(EXPIRED, 1);
 
         assertThatThrownBy(() -> Figures.of(tally, Duration.ofSeconds(1), USED)).hasMessageContaining("SESSIONEXPIRED");
     }

@@ -18,6 +18,7 @@ public final class EnsembleBuilder {
     @Nullable Path directory;
     int firstClientPort;
     boolean proxiedLinks;
+    @Nullable Class<?> program;
     String logLevel = "INFO";
     List<String> jvmOptions = List.of("-Xmx256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
 
@@ -41,6 +42,12 @@ public final class EnsembleBuilder {
 
     public EnsembleBuilder distribution(int id, Distribution forOne) {
         distributions.put(id, forOne);
+        return this;
+    }
+
+    /** Runs this class from this JVM's class path in place of ZooKeeper. Its argument is the {@code zoo.cfg}. */
+    public EnsembleBuilder program(Class<?> main) {
+        program = main;
         return this;
     }
 

@@ -33,6 +33,7 @@ public final class Server {
     private final int clientPort;
     private final Path directory;
     private final Path root;
+    private final @Nullable Class<?> program;
     private final String logLevel;
     private final Map<String, String> config = new LinkedHashMap<>();
     private final List<String> jvmOptions;
@@ -49,6 +50,7 @@ public final class Server {
         this.clientPort = clientPort;
         this.directory = directory;
         root = spec.root;
+        program = spec.program;
         logLevel = spec.logLevel;
         jvmOptions = new ArrayList<>(spec.jvmOptions);
         distribution = spec.distributionOf(id);
@@ -283,8 +285,12 @@ public final class Server {
         command.add("-Dzookeeper.admin.enableServer=false");
         command.add("-Dzookeeper.jmx.log4j.disable=true");
         command.addAll(jvmOptions);
-        command.addAll(List.of("-cp", distribution.libraries(root) + File.separator + "*"));
-        command.addAll(List.of(MAIN_CLASS, directory.resolve("zoo.cfg").toString()));
+        if (program == null) {
+            command.addAll(List.of("-cp", distribution.libraries(root) + File.separator + "*", MAIN_CLASS));
+        } else {
+            command.addAll(List.of("-cp", System.getProperty("java.class.path"), program.getName()));
+        }
+        command.add(directory.resolve("zoo.cfg").toString());
         return command;
     }
 

@@ -1,4 +1,4 @@
-package orca.compare;
+package orca.load;
 
 import java.util.Arrays;
 import java.util.Locale;

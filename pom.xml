@@ -18,6 +18,7 @@
   <modules>
     <module>zookeeper-cad</module>
     <module>zookeeper-server</module>
+    <module>orca-client</module>
     <module>ycsb-binding</module>
     <module>fault-injector</module>
     <module>experiments</module>

@@ -1,0 +1,67 @@
+package orca.client;
+
+import java.util.ArrayDeque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.zookeeper.KeeperException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends writes in the order of their calls. They go to the nearest server, which then holds them for the reads that
+ * follow, and move to another only when none is in flight.
+ */
+final class Writer {
+    private final Router router;
+    private final Queue<WriteCall> waiting = new ArrayDeque<>();
+    private final AtomicInteger inFlight = new AtomicInteger();
+    private @Nullable Link current;
+
+    Writer(Router router) {
+        this.router = router;
+    }
+
+    void add(WriteCall call) {
+        synchronized (this) {
+            waiting.add(call);
+        }
+        flush();
+    }
+
+    /** Sends what is waiting, if there is a server for it. */
+    void flush() {
+        // Outside the lock, since completing a call runs the caller's code.
+        sendWaiting().forEach((call, failure) -> call.result.completeExceptionally(failure));
+    }
+
+    private synchronized Map<WriteCall, KeeperException> sendWaiting() {
+        Link.Ready server = waiting.isEmpty() ? null : server();
+        if (server == null) {
+            return Map.of();
+        }
+        current = server.link();
+        Map<WriteCall, KeeperException> failures = new LinkedHashMap<>();
+        for (WriteCall call = waiting.poll(); call != null; call = waiting.poll()) {
+            if (!call.result.isDone()) {
+                inFlight.incrementAndGet();
+                var unused = call.result.whenComplete((done, failure) -> inFlight.decrementAndGet());
+                KeeperException failure = call.send(server);
+                if (failure != null) {
+                    failures.put(call, failure);
+                }
+            }
+        }
+        return failures;
+    }
+
+    private Link.@Nullable Ready server() {
+        if (current != null && inFlight.get() > 0) {
+            return current.ready();
+        }
+        List<Link.Ready> candidates = router.candidates(List.of());
+        return candidates.isEmpty() ? null
+                : Router.any(Router.prefer(Router.nearest(candidates), each -> each.status().leads()));
+    }
+}

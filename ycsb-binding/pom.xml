@@ -11,6 +11,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>orca</groupId>
+      <artifactId>orca-client</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>site.ycsb</groupId>
       <artifactId>core</artifactId>
     </dependency>

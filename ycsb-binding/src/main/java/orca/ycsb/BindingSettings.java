@@ -4,8 +4,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Properties;
 import java.util.stream.IntStream;
+import orca.client.Consistency;
 import org.apache.zookeeper.client.ConnectStringParser;
 import org.apache.zookeeper.common.StringUtils;
+import org.jspecify.annotations.Nullable;
 import site.ycsb.DBException;
 import site.ycsb.workloads.CoreWorkload;
 
@@ -15,9 +17,11 @@ import site.ycsb.workloads.CoreWorkload;
  * @param servers the servers that this thread may use, as a connect string without a chroot
  * @param chroot the znode that holds the records, or an empty string for the root
  * @param fieldNames every field of a record
+ * @param consistency the level of every read, through {@code orca-client}; null for the stock client
+ * @param durable whether every write asks to be durable at once
  */
 record BindingSettings(String servers, String chroot, int sessionTimeoutMillis, boolean watch,
-        List<String> fieldNames) {
+        List<String> fieldNames, @Nullable Consistency consistency, boolean durable) {
     /** YCSB tells a database nothing of its thread, but does hand every thread the same properties to count in. */
     private static final String THREADS_PINNED = "orca.ycsb.threadsPinned";
 
@@ -35,9 +39,26 @@ record BindingSettings(String servers, String chroot, int sessionTimeoutMillis, 
         String prefix = properties.getProperty(CoreWorkload.FIELD_NAME_PREFIX, CoreWorkload.FIELD_NAME_PREFIX_DEFAULT);
         int fieldCount =
                 positive(properties, CoreWorkload.FIELD_COUNT_PROPERTY, CoreWorkload.FIELD_COUNT_PROPERTY_DEFAULT);
+        boolean watch = flag(properties, ZooKeeperBinding.WATCH_FLAG);
+        boolean durable = flag(properties, ZooKeeperBinding.DURABLE);
+        Consistency consistency = consistency(properties, durable);
+        if (watch && consistency != null) {
+            throw invalid(ZooKeeperBinding.WATCH_FLAG, "true", "false, since orca-client sets no watches");
+        }
         return new BindingSettings(servers, chroot, positive(properties, ZooKeeperBinding.SESSION_TIMEOUT, "30000"),
-                flag(properties, ZooKeeperBinding.WATCH_FLAG),
-                IntStream.range(0, fieldCount).mapToObj(field -> prefix + field).toList());
+                watch, IntStream.range(0, fieldCount).mapToObj(field -> prefix + field).toList(), consistency, durable);
+    }
+
+    private static @Nullable Consistency consistency(Properties properties, boolean durable) throws DBException {
+        String value = properties.getProperty(ZooKeeperBinding.CONSISTENCY, "");
+        if (value.isBlank()) {
+            return durable ? Consistency.ENSEMBLE : null;
+        }
+        try {
+            return Consistency.parse(value);
+        } catch (IllegalArgumentException e) {
+            throw invalid(ZooKeeperBinding.CONSISTENCY, value, "a level (" + e.getMessage() + ")");
+        }
     }
 
     private static String chrootOf(String connectString) throws DBException {

@@ -5,6 +5,7 @@ import java.util.function.Consumer;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.ZooDefs.Ids;
+import org.apache.zookeeper.ZooKeeper;
 import site.ycsb.ByteIterator;
 import site.ycsb.Status;
 
@@ -15,13 +16,19 @@ import site.ycsb.Status;
  */
 public final class Pipeline {
     private final Session session;
+    private final ZooKeeper client;
 
     Pipeline(Session session) {
         this.session = session;
+        if (!(session.znodes() instanceof StockZnodes stock)) {
+            throw new IllegalStateException("A pipeline has no levels; leave out " + ZooKeeperBinding.CONSISTENCY
+                    + " and " + ZooKeeperBinding.DURABLE);
+        }
+        client = stock.client();
     }
 
     public void read(String key, Map<String, ByteIterator> result, Consumer<Status> done) {
-        session.client().getData(session.pathOf(key), session.settings().watch(), (code, path, context, data, stat) ->
+        client.getData(session.pathOf(key), session.settings().watch(), (code, path, context, data, stat) ->
                 done.accept(code == Code.OK.intValue() ? RecordCodec.decode(data, null, result) : Outcomes.of(code)),
                 null);
     }
@@ -29,7 +36,7 @@ public final class Pipeline {
     /** Replaces a record that is already there. */
     public void insert(String key, Map<String, ByteIterator> values, Consumer<Status> done) {
         byte[] data = RecordCodec.encode(values);
-        session.client().create(session.pathOf(key), data, Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT,
+        client.create(session.pathOf(key), data, Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT,
                 (code, path, context, name) -> {
                     if (code == Code.NODEEXISTS.intValue()) {
                         write(key, data, done);
@@ -45,17 +52,17 @@ public final class Pipeline {
     }
 
     public void delete(String key, Consumer<Status> done) {
-        session.client().delete(session.pathOf(key), ZooKeeperBinding.ANY_VERSION,
+        client.delete(session.pathOf(key), ZooKeeperBinding.ANY_VERSION,
                 (code, path, context) -> done.accept(Outcomes.of(code)), null);
     }
 
     /** Completes once this session's server has caught up with the leader. */
     public void sync(Consumer<Status> done) {
-        session.client().sync("/", (code, path, context) -> done.accept(Outcomes.of(code)), null);
+        client.sync("/", (code, path, context) -> done.accept(Outcomes.of(code)), null);
     }
 
     private void write(String key, byte[] data, Consumer<Status> done) {
-        session.client().setData(session.pathOf(key), data, ZooKeeperBinding.ANY_VERSION,
+        client.setData(session.pathOf(key), data, ZooKeeperBinding.ANY_VERSION,
                 (code, path, context, stat) -> done.accept(Outcomes.of(code)), null);
     }
 }

@@ -5,10 +5,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.Vector;
-import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
-import org.apache.zookeeper.ZooDefs.Ids;
-import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
 import site.ycsb.ByteIterator;
@@ -22,6 +19,8 @@ public final class ZooKeeperBinding extends DB {
     public static final String SESSION_TIMEOUT = "zookeeper.sessionTimeout";
     public static final String WATCH_FLAG = "zookeeper.watchFlag";
     public static final String PIN_THREADS = "zookeeper.pinThreads";
+    public static final String CONSISTENCY = "orca.consistency";
+    public static final String DURABLE = "orca.durable";
 
     static final int ANY_VERSION = -1;
 
@@ -46,8 +45,7 @@ public final class ZooKeeperBinding extends DB {
 
     @Override
     public Status read(String table, String key, @Nullable Set<String> fields, Map<String, ByteIterator> result) {
-        return call(key, (client, path) ->
-                RecordCodec.decode(client.getData(path, session().settings().watch(), null), fields, result));
+        return call(key, (client, path) -> RecordCodec.decode(client.getData(path, null), fields, result));
     }
 
     /** Replaces a record that is already there, so that a load can be repeated. */
@@ -56,7 +54,7 @@ public final class ZooKeeperBinding extends DB {
         return call(key, (client, path) -> {
             byte[] data = RecordCodec.encode(values);
             try {
-                client.create(path, data, Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
+                client.create(path, data);
             } catch (KeeperException.NodeExistsException e) {
                 client.setData(path, data, ANY_VERSION);
             }
@@ -80,7 +78,7 @@ public final class ZooKeeperBinding extends DB {
     @Override
     public Status delete(String table, String key) {
         return call(key, (client, path) -> {
-            client.delete(path, ANY_VERSION);
+            client.delete(path);
             return Status.OK;
         });
     }
@@ -94,11 +92,11 @@ public final class ZooKeeperBinding extends DB {
     }
 
     /** Compares and sets, so that two threads that change different fields of a record both succeed. */
-    private Status merge(ZooKeeper client, String path, byte[] changes) throws KeeperException, InterruptedException {
+    private Status merge(Znodes client, String path, byte[] changes) throws KeeperException, InterruptedException {
         while (true) {
             var stat = new Stat();
             var fields = new HashMap<String, ByteIterator>();
-            Status read = RecordCodec.decode(client.getData(path, session().settings().watch(), stat), null, fields);
+            Status read = RecordCodec.decode(client.getData(path, stat), null, fields);
             if (!read.isOk()) {
                 return read;
             }
@@ -114,7 +112,7 @@ public final class ZooKeeperBinding extends DB {
 
     private Status call(String key, Call call) {
         try {
-            return call.run(session().client(), session().pathOf(key));
+            return call.run(session().znodes(), session().pathOf(key));
         } catch (KeeperException e) {
             return Outcomes.of(e.code());
         } catch (IllegalArgumentException e) {
@@ -130,6 +128,6 @@ public final class ZooKeeperBinding extends DB {
     }
 
     private interface Call {
-        Status run(ZooKeeper client, String path) throws KeeperException, InterruptedException;
+        Status run(Znodes client, String path) throws KeeperException, InterruptedException;
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayList;
 import java.util.Properties;
+import orca.client.Consistency;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -47,6 +48,18 @@ class BindingSettingsTest {
         assertThat(servers).containsExactly("a:1", "b:2", "[::1]:3", "a:1");
     }
 
+    @Test
+    void eitherOrcaPropertyChoosesOrcaClientWhichHasNoWatches() throws DBException {
+        assertThat(BindingSettings.forNextThread(properties).consistency()).isNull();
+        properties.setProperty(ZooKeeperBinding.DURABLE, "true");
+        assertThat(BindingSettings.forNextThread(properties).consistency()).isEqualTo(Consistency.ENSEMBLE);
+        properties.setProperty(ZooKeeperBinding.CONSISTENCY, " Causal ");
+        assertThat(BindingSettings.forNextThread(properties).consistency()).isEqualTo(Consistency.CAUSAL);
+
+        properties.setProperty(ZooKeeperBinding.WATCH_FLAG, "true");
+        assertThatThrownBy(() -> BindingSettings.forNextThread(properties)).hasMessageContaining("no watches");
+    }
+
     @ParameterizedTest
     @CsvSource({
         "zookeeper.connectString, a:port",
@@ -57,6 +70,9 @@ class BindingSettingsTest {
         "zookeeper.sessionTimeout, 99999999999",
         "zookeeper.watchFlag, yes",
         "zookeeper.pinThreads, 1",
+        "orca.consistency, strongest",
+        "orca.consistency, bounded",
+        "orca.durable, always",
     })
     void invalidValueIsNamedWithItsKey(String key, String value) {
         properties.setProperty(key, value);

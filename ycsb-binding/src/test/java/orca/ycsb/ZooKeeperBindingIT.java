@@ -56,6 +56,14 @@ class ZooKeeperBindingIT {
     }
 
     @Test
+    void aLevelIsRefusedAtOnceByStockZooKeeper() {
+        properties.setProperty(ZooKeeperBinding.CONSISTENCY, "eventual");
+
+        assertThatThrownBy(this::connect).isInstanceOf(DBException.class)
+                .hasMessageContainingAll(server.address(), "it is stock ZooKeeper");
+    }
+
+    @Test
     void secondInsertReplacesTheRecord() throws DBException {
         connect().insert(TABLE, "key", fields("a", "b"));
 

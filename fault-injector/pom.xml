@@ -15,6 +15,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>orca</groupId>
+      <artifactId>orca-client</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.zookeeper</groupId>
       <artifactId>zookeeper</artifactId>
     </dependency>

@@ -44,6 +44,12 @@ public final class FaultsCommand implements Callable<Integer> {
     @Option(names = "--hold-to", paramLabel = "MODE", description = "Bind the servers to another mode's promises.")
     private @Nullable Promise holdTo;
 
+    @Option(names = "--levels", description = "Use orca-client, and check each level that the mode offers.")
+    private boolean levels;
+
+    @Option(names = "--weaken", description = "As --levels, but make each request at the next weaker level.")
+    private boolean weaken;
+
     @Mixin
     private final TestbedOptions testbed = new TestbedOptions();
 
@@ -110,7 +116,8 @@ public final class FaultsCommand implements Callable<Integer> {
         }
         PowerCuts powerCuts = testbed.powerCuts();
         return new Plan(distribution, testbed.servers(), config, holdTo == null ? own : holdTo, powerCuts,
-                only == null ? List.of(Fault.values()) : only, faults, faultsPerRound, periodMillis, pauseMillis, seed);
+                only == null ? List.of(Fault.values()) : only, faults, faultsPerRound, periodMillis, pauseMillis, seed,
+                levels || weaken, weaken);
     }
 
     private Distribution distribution() {

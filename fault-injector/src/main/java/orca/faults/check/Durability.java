@@ -3,9 +3,12 @@ package orca.faults.check;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import orca.client.Consistency;
 import orca.faults.history.History;
 import orca.faults.history.Kind;
 import orca.faults.history.Operation;
+import orca.faults.history.Outcome;
 
 /** What was read, or acknowledged, is still there at the end. */
 final class Durability {
@@ -26,6 +29,23 @@ final class Durability {
     static Verdict checkWrites(History history) {
         return check(history, history.select(Operation::acknowledgedWrite),
                 "The first was acknowledged, and the second shows that it was lost.");
+    }
+
+    static Verdict checkDurableWrites(History history) {
+        return check(history, history.select(op -> op.acknowledgedWrite() && op.level().equals(Operation.DURABLE)),
+                "The first was acknowledged as durable, and the second shows that it was lost.");
+    }
+
+    /** However stale, an eventual read shows what somebody wrote, and what lasts. */
+    static Verdict checkEventualReads(History history) {
+        List<Operation> reads = history.select(op -> op.answeredRead() && op.isReadAt(Consistency.Kind.EVENTUAL));
+        var findings = new ArrayList<>(
+                check(history, reads, "The first was read, and the second shows that it was lost.").findings());
+        Set<String> written = history.select(op -> op.kind().writes() && op.outcome() != Outcome.FAILED).stream()
+                .map(Operation::value).collect(Collectors.toSet());
+        reads.stream().filter(read -> !written.containsAll(Ranked.shownBy(read)))
+                .forEach(read -> findings.add(Finding.of("It shows a value that nobody wrote.", read)));
+        return new Verdict(reads.size(), findings);
     }
 
     private static boolean isSwap(Operation operation) {

@@ -23,8 +23,8 @@ final class MonotonicReads {
         Set<Integer> flagged = new HashSet<>();
         findings.forEach(finding -> flagged.add(finding.second().id()));
         var staleness = new Staleness(history);
-        List<Ranked> reads = byZxid(history.select(Operation::answeredRead));
-        Ranked.sweep(byZxid(history.select(MonotonicReads::reveals)), reads, (known, read) -> {
+        List<Ranked> reads = Ranked.byZxid(history.select(Operation::answeredRead));
+        Ranked.sweep(Ranked.byZxid(history.select(MonotonicReads::reveals)), reads, (known, read) -> {
             if (!flagged.contains(read.operation().id())) {
                 staleness.check(known.operation(), read.operation()).ifPresent(findings::add);
             }
@@ -46,9 +46,5 @@ final class MonotonicReads {
                 .filter(operation -> operation.kind() != Kind.EVENT || operation.version() > 0)
                 .map(operation -> Ranked.asReadOf(operation, operation.version()))
                 .toList();
-    }
-
-    private static List<Ranked> byZxid(List<Operation> operations) {
-        return operations.stream().map(operation -> new Ranked(operation, operation.zxid())).toList();
     }
 }

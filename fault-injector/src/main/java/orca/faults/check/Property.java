@@ -12,6 +12,13 @@ public enum Property {
     SESSION_ORDER("each session keeps its order", SessionOrder::check),
     ONE_LOCK_HOLDER("one lock holder at a time", LockHolders::check),
     NO_MISSED_WATCH("no watch is missed", Watches::check),
+    LINEARIZABLE_LEVEL("linearizable reads", TimedLevels::checkLinearizable),
+    CAUSAL_LEVEL("causal reads", ClientLevels::checkCausal),
+    MONOTONIC_LEVEL("monotonic reads", ClientLevels::checkMonotonic),
+    READ_YOUR_WRITES_LEVEL("read-your-writes reads", ClientLevels::checkReadYourWrites),
+    EVENTUAL_LEVEL("eventual reads", Durability::checkEventualReads),
+    BOUNDED_LEVEL("bounded reads", TimedLevels::checkBounded),
+    DURABLE_WRITES("durable writes", Durability::checkDurableWrites),
     IDENTICAL_REPLICAS("replicas end identical", Replicas::check),
     SERVICE_RETURNS("service returns with no repair", Service::check);
 
@@ -26,6 +33,16 @@ public enum Property {
 
     public String claim() {
         return claim;
+    }
+
+    /** Whether it is a claim about clients that choose their levels, or about stock sessions if they do not. */
+    public boolean appliesTo(boolean levels) {
+        return switch (this) {
+            case MONOTONIC_READS, LINEARIZABLE, SESSION_ORDER, ONE_LOCK_HOLDER, NO_MISSED_WATCH -> !levels;
+            case LINEARIZABLE_LEVEL, CAUSAL_LEVEL, MONOTONIC_LEVEL, READ_YOUR_WRITES_LEVEL, EVENTUAL_LEVEL,
+                    BOUNDED_LEVEL, DURABLE_WRITES -> levels;
+            case READS_SURVIVE, WRITES_SURVIVE, IDENTICAL_REPLICAS, SERVICE_RETURNS -> true;
+        };
     }
 
     public Verdict check(History history) {

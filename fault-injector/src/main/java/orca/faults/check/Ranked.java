@@ -27,6 +27,10 @@ record Ranked(Operation operation, long rank) {
         return new Ranked(operation, 2L * version);
     }
 
+    static List<Ranked> byZxid(List<Operation> operations) {
+        return operations.stream().map(operation -> new Ranked(operation, operation.zxid())).toList();
+    }
+
     /** Ranks what was answered on one path, and the unanswered writes that somebody read. */
     static List<Ranked> all(History path) {
         Map<String, Integer> firstSeen = new HashMap<>();

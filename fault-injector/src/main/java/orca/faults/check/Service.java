@@ -10,6 +10,7 @@ import orca.faults.history.Operation;
 final class Service {
     private static final Set<String> EXPECTED_ERRORS =
             Set.of("", "CONNECTIONLOSS", "SESSIONEXPIRED", "SESSIONMOVED", "BADVERSION", "NONODE");
+    private static final Set<String> EXPECTED_OF_LEVELS = Set.of("OPERATIONTIMEOUT", Operation.LOST_WRITE);
 
     private Service() {}
 
@@ -18,7 +19,8 @@ final class Service {
         for (Operation operation : history.operations()) {
             if (operation.kind() == Kind.SERVICE && !operation.succeeded()) {
                 findings.add(Finding.of("The ensemble failed with no fault to excuse it.", operation));
-            } else if (!EXPECTED_ERRORS.contains(operation.error())) {
+            } else if (!EXPECTED_ERRORS.contains(operation.error())
+                    && !(operation.session() == 0 && EXPECTED_OF_LEVELS.contains(operation.error()))) {
                 findings.add(Finding.of("No fault explains this error.", operation));
             }
         }

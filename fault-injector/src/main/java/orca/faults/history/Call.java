@@ -17,6 +17,7 @@ public final class Call {
     private int version;
     private long zxid;
     private boolean watch;
+    private String level = "";
     private List<String> items = List.of();
 
     public Call(int id, String client, Kind kind, String path, long invokedMicros) {
@@ -59,6 +60,11 @@ public final class Call {
         return this;
     }
 
+    public Call level(String level) {
+        this.level = level;
+        return this;
+    }
+
     public Call items(List<String> items) {
         this.items = items;
         return this;
@@ -66,6 +72,6 @@ public final class Call {
 
     public Operation complete(Outcome outcome, long completedMicros) {
         return new Operation(id, client, session, connection, server, kind, path, outcome, error, invokedMicros,
-                completedMicros, value, version, zxid, watch, List.copyOf(items));
+                completedMicros, value, version, zxid, watch, level, List.copyOf(items));
     }
 }

@@ -39,6 +39,11 @@ public record History(List<Operation> operations) {
         return split(operation -> operation.session() != 0, operation -> operation.client() + operation.session());
     }
 
+    /** Whether its clients chose their levels, rather than used stock sessions. */
+    public boolean hasLevels() {
+        return operations.stream().anyMatch(operation -> !operation.level().isEmpty());
+    }
+
     public boolean isOfList() {
         return operations.stream().anyMatch(operation -> operation.kind() == Kind.LIST || operation.kind() == Kind.ADD);
     }

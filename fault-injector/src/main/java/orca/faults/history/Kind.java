@@ -12,6 +12,12 @@ public enum Kind {
     LIST,
     /** Plain {@code create} of a list's child, whose name is the value. */
     ADD,
+    /** Whether a node exists. A missing one reads as version -1, with a zxid by which it was missing. */
+    EXISTS,
+    /** Deletes a node that is never created again, from a list that nobody reads. */
+    DELETE,
+    /** A client's move to another {@code orca-client}, by a token. */
+    TOKEN,
     SYNC,
     /** A watch fired. For a register, its version is the least that the register must have reached. */
     EVENT,

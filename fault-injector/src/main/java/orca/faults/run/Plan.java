@@ -18,10 +18,12 @@ import orca.faults.machine.PowerCuts;
  * @param promise whose promises bind, which need not be the mode that runs
  * @param periodMillis the mean time from a fault to the next fault or repair
  * @param pauseMillis the mean time for which each client pauses between steps
+ * @param levels whether the clients are {@code orca-client}s that choose their levels, rather than stock sessions
+ * @param weakened whether they make each request at the next weaker level than it is held to
  */
 public record Plan(Distribution distribution, int servers, Map<String, String> config, Promise promise,
         PowerCuts powerCuts, List<Fault> kinds, int faults, int faultsPerRound, int periodMillis, int pauseMillis,
-        long seed) {
+        long seed, boolean levels, boolean weakened) {
 
     private static final int MAX_SERVERS = 9;
 
@@ -31,6 +33,10 @@ public record Plan(Distribution distribution, int servers, Map<String, String> c
         require(faultsPerRound >= 1, "faults per round must be at least 1", faultsPerRound);
         require(periodMillis >= 1, "the period must be at least 1 ms", periodMillis);
         require(pauseMillis >= 1, "the clients' pause must be at least 1 ms", pauseMillis);
+        if (levels ? distribution != Distribution.ORCA : weakened) {
+            throw new IllegalArgumentException(
+                    levels ? "Stock ZooKeeper has no levels" : "Only levels can be weakened");
+        }
         if (Nemesis.applicable(kinds, servers).isEmpty()) {
             throw new IllegalArgumentException("None of the faults " + kinds + " can strike " + servers + " server");
         }
@@ -45,8 +51,9 @@ public record Plan(Distribution distribution, int servers, Map<String, String> c
     }
 
     public String describe() {
-        return "%s, %d %s%s, held to the promises of %s".formatted(distribution.title(), servers,
-                servers == 1 ? "server" : "servers", config.isEmpty() ? "" : " with " + config, promise);
+        return "%s, %d %s%s, held to the promises of %s%s".formatted(distribution.title(), servers,
+                servers == 1 ? "server" : "servers", config.isEmpty() ? "" : " with " + config, promise,
+                weakened ? ", with every level weakened" : levels ? ", with per-request levels" : "");
     }
 
     private static void require(boolean holds, String rule, int actual) {

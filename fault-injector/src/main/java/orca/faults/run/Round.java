@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -16,6 +17,8 @@ import orca.faults.inject.Nemesis;
 import orca.faults.machine.Machines;
 import orca.faults.report.TimelinePage;
 import orca.faults.workload.Audit;
+import orca.faults.workload.Clients;
+import orca.faults.workload.LevelWorkload;
 import orca.faults.workload.Workload;
 
 /** One fresh ensemble, put through a share of a run's faults. Its directory gets everything that explains it. */
@@ -34,10 +37,13 @@ public record Round(Path directory) {
                 var recorder = new Recorder(historyFile())) {
             machines.ensemble().startAll();
             machines.ensemble().awaitServing();
-            var workload = new Workload(
-                    machines.ensemble(), recorder, Duration.ofMillis(plan.pauseMillis()), seeds.nextLong());
-            workload.start();
+            Duration pause = Duration.ofMillis(plan.pauseMillis());
+            Clients workload = plan.levels()
+                    ? new LevelWorkload(machines.ensemble(), plan.config(), recorder, pause, plan.weakened(),
+                            seeds.nextLong())
+                    : new Workload(machines.ensemble(), recorder, pause, seeds.nextLong());
             try {
+                workload.start();
                 new Nemesis(machines, recorder, workload::enoughAreConnected, seeds.nextLong())
                         .run(plan.kinds(), faults, Duration.ofMillis(plan.periodMillis()));
             } finally {
@@ -49,13 +55,13 @@ public record Round(Path directory) {
         }
     }
 
-    /** Runs every checker on the recorded history, and writes the timeline page if any finds something. */
+    /** Runs the checkers on the recorded history, and writes the timeline page if any finds something. */
     public Tally check(Promise promise, String caption) throws IOException {
         History history = History.load(historyFile());
         Map<Property, Verdict> verdicts = new EnumMap<>(Property.class);
-        for (Property property : Property.values()) {
-            verdicts.put(property, property.check(history));
-        }
+        boolean levels = history.hasLevels();
+        Arrays.stream(Property.values()).filter(property -> property.appliesTo(levels))
+                .forEach(property -> verdicts.put(property, property.check(history)));
         Tally tally = Tally.of(history, verdicts);
         if (!tally.flagged().isEmpty()) {
             Files.writeString(timelineFile(), TimelinePage.render(caption, history, verdicts, promise));

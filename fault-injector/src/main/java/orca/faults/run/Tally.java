@@ -54,7 +54,7 @@ public record Tally(int rounds, Map<String, Integer> faults, int operations, Map
     public String table(Promise promise) {
         String row = "%-34s %-9s %9s %9s  %s";
         return row.formatted("check", "promised", "examined", "findings", "result") + "\n"
-                + Arrays.stream(Property.values())
+                + Arrays.stream(Property.values()).filter(examined::containsKey)
                         .map(property -> row.formatted(property.claim(), promise.binds(property) ? "yes" : "no",
                                 examined.getOrDefault(property, 0), findings.getOrDefault(property, 0),
                                 result(property, promise)))

@@ -7,15 +7,11 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import orca.faults.ensemble.Ensemble;
-import orca.faults.ensemble.EnsembleException;
 import orca.faults.ensemble.Server;
 import orca.faults.history.Recorder;
-import org.apache.zookeeper.CreateMode;
-import org.apache.zookeeper.KeeperException;
-import org.apache.zookeeper.ZooDefs.Ids;
 
 /** The clients of one round: a reader and a writer tied to each server, and others that roam. */
-public final class Workload {
+public final class Workload implements Clients {
     private static final int MIXERS = 3;
     private static final int WATCHERS = 2;
     private static final int LOCKERS = 3;
@@ -48,28 +44,19 @@ public final class Workload {
         }
     }
 
-    /** Creates the nodes in an ensemble that is serving, and sets the clients going. */
+    @Override
     public void start() throws IOException, InterruptedException {
-        var session = new Session("setup", List.of(ensemble.awaitLeader()), 0, recorder);
-        try {
-            for (String path : Tree.ALL) {
-                session.handle().create(path, new byte[0], Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
-            }
-            session.sync().join();
-        } catch (KeeperException e) {
-            throw new EnsembleException("Cannot create the workload's nodes", e);
-        } finally {
-            session.close();
-        }
+        Tree.create(ensemble, recorder);
         clients.forEach(Client::start);
     }
 
-    /** At least half: with a server down, the clients tied to it cannot connect. */
+    @Override
     public boolean enoughAreConnected() {
         return 2 * clients.stream().filter(Client::isConnected).count() >= clients.size();
     }
 
-    /** Call with no fault in force: a client that still gets no answer is recorded as a failure of service. */
+    /** A client that still gets no answer is recorded as a failure of service. */
+    @Override
     public void stop() throws InterruptedException {
         clients.forEach(Client::askToStop);
         long deadlineNanos = System.nanoTime() + STOP_PATIENCE.toNanos();

@@ -21,6 +21,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             UpCommand.class,
             StatusCommand.class,
             CompareCommand.class,
+            DacianCommand.class,
             FaultsCommand.class,
         })
 public final class OrcaCommand {

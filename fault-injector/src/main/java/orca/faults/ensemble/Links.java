@@ -13,7 +13,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /**
- * The network between the servers: a proxy on every quorum and election link. Client connections are not affected.
+ * The network between the servers: a proxy on every quorum and election link. A client passes one only if it is
+ * given a {@link #distantAddress}.
  *
  * <p>A cut is silent. Nothing crosses it, not even a close, and no error is seen. What was sent meanwhile arrives once
  * it heals, as TCP would retransmit it, unless the sender has closed the connection or it was {@link #reset}.
@@ -28,6 +29,7 @@ public final class Links {
     private final Map<Direction, PeerPorts> proxies = new HashMap<>();
     private final Map<Tunnel, Direction> tunnels = new HashMap<>();
     private final List<ServerSocket> listeners = new ArrayList<>();
+    private final Ports ports;
     private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
         var thread = new Thread(task, "link");
         thread.setDaemon(true);
@@ -35,6 +37,7 @@ public final class Links {
     });
 
     Links(List<PeerPorts> servers, Ports ports) {
+        this.ports = ports;
         for (int from = 1; from <= servers.size(); from++) {
             for (int to = 1; to <= servers.size(); to++) {
                 if (from != to) {
@@ -84,6 +87,16 @@ public final class Links {
     /** Adds latency to whatever is sent in one direction from now on. Order is kept. */
     public void delay(Server from, Server to, Duration latency) {
         route(from.id(), to.id()).setDelay(latency);
+    }
+
+    /** An address at which clients reach a server with this latency each way, whatever is cut or healed. */
+    public synchronized String distantAddress(Server server, Duration latency) {
+        var route = new Route();
+        route.setDelay(latency);
+        int port = ports.reserve();
+        listen(port, new Direction(0, server.id()),
+                new Tunnel.Destination(server.clientPort(), route, route, Duration.ZERO, in -> in));
+        return Ports.HOST + ":" + port;
     }
 
     /** Ends every connection between the two with a TCP reset, even across a cut. New ones may follow. */

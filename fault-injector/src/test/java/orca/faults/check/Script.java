@@ -54,6 +54,10 @@ final class Script {
         return record(Kind.READ, register, call -> call.value(value).version(version).zxid(zxid));
     }
 
+    Operation readAt(String level, String value, int version, long zxid) {
+        return record(Kind.READ, register, call -> call.value(value).version(version).zxid(zxid).level(level));
+    }
+
     Operation watch(String value, int version, long zxid) {
         return record(Kind.READ, register, call -> call.value(value).version(version).zxid(zxid).watch(true));
     }

@@ -1,0 +1,44 @@
+package orca.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.CleanupMode;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Short runs of {@code orca faults --levels}. A failed test keeps its run. */
+@EnabledOnOs(OS.LINUX)
+class LevelsIT {
+    private static final List<String> WITH_A_WEAKER_LEVEL =
+            List.of("linearizable", "causal", "monotonic", "read-your-writes", "bounded");
+
+    @TempDir(cleanup = CleanupMode.ON_SUCCESS)
+    private Path directory;
+
+    @Test
+    void everyLevelHoldsInOrcaMode() {
+        var result = run("--levels --mode orca --set orca.flushMs=200 --only power-cut,partition,delay --faults 8");
+
+        assertThat(result.status()).as(result.output()).isZero();
+        WITH_A_WEAKER_LEVEL.forEach(level -> assertThat(result.output()).containsPattern(level + " reads .* held"));
+        assertThat(result.output()).containsPattern("eventual reads .* held").containsPattern("durable writes .* held");
+    }
+
+    @Test
+    void eachCheckerCatchesTheNextWeakerLevel() {
+        var result = run("--weaken --mode strong --only delay --faults 10 --pause 5");
+
+        assertThat(result.status()).as(result.output()).isEqualTo(1);
+        WITH_A_WEAKER_LEVEL.forEach(level -> assertThat(result.output()).containsPattern(level + " reads .* BROKEN"));
+    }
+
+    private Invocation run(String options) {
+        return Invocation.of(Stream.concat(Stream.of(options.split(" ")),
+                Stream.of("--seed", "1", "--out", directory.toString())).toArray(String[]::new));
+    }
+}

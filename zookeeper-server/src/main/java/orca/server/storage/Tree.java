@@ -3,10 +3,8 @@ package orca.server.storage;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.ByteBuffer;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -15,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.jute.InputArchive;
 import org.apache.jute.Record;
 import org.apache.zookeeper.KeeperException;
@@ -82,15 +81,9 @@ public final class Tree extends DataTree {
         if (key(path).isEmpty()) {
             return getNodeCount() - 2;
         }
-        int count = -1;
-        for (Deque<String> open = new ArrayDeque<>(List.of(path)); !open.isEmpty(); count++) {
-            String next = open.pop();
-            DataNode node = getNode(next);
-            if (node != null) {
-                node.getChildren().forEach(child -> open.push(next + "/" + child));
-            }
-        }
-        return count;
+        AtomicInteger nodes = new AtomicInteger();
+        TreeInternals.walk(this, path, each -> nodes.incrementAndGet());
+        return Math.max(0, nodes.get() - 1);
     }
 
     @Override

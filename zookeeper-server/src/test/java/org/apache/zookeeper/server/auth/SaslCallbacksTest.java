@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SaslCallbacksTest {
-    private static final Configuration DIGEST = jaas(DigestLoginModule.class.getName(), Map.of("user_alice", "secret"));
+    static final Configuration DIGEST = jaas(DigestLoginModule.class.getName(), Map.of("user_alice", "secret"));
     private static final Configuration KERBEROS = jaas("com.sun.security.auth.module.Krb5LoginModule", Map.of());
 
     @Test

@@ -40,8 +40,11 @@ public final class Membership {
         } else if (membership.own().filter(Member::observer).isPresent()) {
             throw new IllegalArgumentException("The only server.N line is an observer, with no ensemble to observe");
         } else if (!config.flag("standaloneEnabled", true)) {
-            throw new IllegalArgumentException("standaloneEnabled=false needs at least two server.N lines, since ORCA"
-                    + " cannot add servers while it runs; remove it to run one server");
+            // Such a server is meant to be a member. It runs alone only if it is the one member that is listed.
+            if (membership.members.isEmpty()) {
+                throw new IllegalArgumentException("standaloneEnabled=false needs a server.N line for this server");
+            }
+            membership.readSelf(dataDir.resolve("myid"));
         }
         return membership;
     }

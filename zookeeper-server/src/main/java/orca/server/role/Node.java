@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -104,6 +105,21 @@ public final class Node extends ClientPort implements Store.Listener {
 
     public Store store() {
         return Objects.requireNonNull(store, "not open");
+    }
+
+    /**
+     * Returns once a snapshot of all that is applied is on disk, which waits for that to be durable.
+     *
+     * @throws IllegalStateException if the server has no role, or loses it first
+     */
+    public void takeSnapshot() {
+        boolean taken = term != null && loop().call(() -> {
+            loop().execute(turn);
+            return term == null ? CompletableFuture.completedFuture(false) : store().requestSnapshot();
+        }).join();
+        if (!taken) {
+            throw new IllegalStateException("No snapshot was taken, because the server has stopped or has no quorum");
+        }
     }
 
     /** Shuts down the server but not its port. A standalone one can be started again; a peer looks for a leader. */

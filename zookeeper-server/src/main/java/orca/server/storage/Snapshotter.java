@@ -23,6 +23,8 @@ final class Snapshotter {
     private final int snapCount = ZooKeeperServer.getSnapCount();
 
     private @Nullable Job job;
+    /** Completes with the outcome of the next job, which has been asked for. */
+    private @Nullable CompletableFuture<Boolean> requested;
     private long entriesLeft;
     private long bytesLeft;
 
@@ -43,6 +45,18 @@ final class Snapshotter {
         bytesLeft -= bytes;
     }
 
+    /** Makes the next snapshot due. The result says whether it was published. */
+    CompletableFuture<Boolean> request() {
+        if (job != null) {
+            // Has the owner look again once the way is clear.
+            var unused = job.done().thenRun(listener::persisted);
+        }
+        if (requested == null) {
+            requested = new CompletableFuture<>();
+        }
+        return requested;
+    }
+
     /** Lets a finished snapshot be published if it is committed, and says whether the next one is due. */
     boolean advance(long committedZxid) {
         if (job != null && committedZxid >= job.image().zxid()) {
@@ -51,14 +65,16 @@ final class Snapshotter {
         if (job != null && job.done().isDone()) {
             job = null;
         }
-        return job == null && (entriesLeft <= 0 || bytesLeft <= 0);
+        return job == null && (requested != null || entriesLeft <= 0 || bytesLeft <= 0);
     }
 
     /** Starts a snapshot, which is published once it is committed and {@code logged} has completed. */
     void start(Tree tree, CompletableFuture<Boolean> logged) {
         restartCount();
-        Job started = new Job(TreeImage.take(tree), new CompletableFuture<>(), new CompletableFuture<>());
+        Job started = new Job(TreeImage.take(tree), new CompletableFuture<>(),
+                requested == null ? new CompletableFuture<>() : requested);
         job = started;
+        requested = null;
         Thread thread = new Thread(() -> write(started, logged), "orca-snapshot");
         thread.setDaemon(true);
         thread.start();
@@ -66,6 +82,10 @@ final class Snapshotter {
 
     /** Gives up a snapshot that is under way, since the next leader may not have all of it. */
     void abort() {
+        if (requested != null) {
+            requested.complete(false);
+            requested = null;
+        }
         if (job != null) {
             job.image().close();
             job.committed().cancel(false);

@@ -146,7 +146,13 @@ public final class Store {
         database.tree().forgetAclChanges(zxid);
         if (snapshotter.advance(zxid)) {
             snapshotter.start(database.tree(), submit(Flusher.Then.ROLL));
+            snapshotter.advance(zxid);
         }
+    }
+
+    /** Has {@link #committed} start a snapshot. The result says whether it was published before the role ended. */
+    public CompletableFuture<Boolean> requestSnapshot() {
+        return snapshotter.request();
     }
 
     /** Makes the tree, the log and the disk agree, as they must before this server votes. */

@@ -10,6 +10,7 @@ import java.util.TreeMap;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.LongRange;
+import orca.cad.EpochRecord.Passwords;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -41,7 +42,7 @@ class EpochRecordTest {
                 .next(3, settings(Mode.STRONG), Zxids.of(2, 1));
 
         assertThat(record.lost(Zxids.of(1, 8))).isTrue();
-        assertThat(record.pruned()).isEqualTo(new EpochRecord(3, Mode.STRONG, 400, new TreeMap<>()));
+        assertThat(record.pruned()).isEqualTo(new EpochRecord(3, Mode.STRONG, 400, new TreeMap<>(), Passwords.DERIVED));
     }
 
     @ParameterizedTest
@@ -55,6 +56,16 @@ class EpochRecordTest {
         assertThat(EpochRecord.NONE.needsSuccessor(Settings.DEFAULTS)).isFalse();
         assertThat(EpochRecord.NONE.needsSuccessor(settings(Mode.WEAK))).isTrue();
         assertThat(FIRST_IN_ORCA.needsSuccessor(Settings.DEFAULTS)).isTrue();
+    }
+
+    @Test
+    void derivedPasswordsEndWithThePruningAndReturnUnderALeaderThatWritesNoRecord() {
+        EpochRecord changing = EpochRecord.parse(FIRST_IN_ORCA.withSecretPasswords(true).toText());
+        EpochRecord pruned = EpochRecord.parse(changing.pruned().toText());
+
+        assertThat(changing.passwordsAt(Zxids.of(1, 9))).isEqualTo(Passwords.CHANGING);
+        assertThat(pruned.passwordsAt(Zxids.of(1, 9))).isEqualTo(Passwords.SECRET);
+        assertThat(pruned.passwordsAt(Zxids.of(2, 1))).isEqualTo(Passwords.DERIVED);
     }
 
     @Test

@@ -35,8 +35,8 @@ final class ClientConnection extends CnxnAdapter implements Watches.Subscriber {
     private static final Logger LOG = LoggerFactory.getLogger(ClientConnection.class);
     private static final int HEADER_BYTES = 2 * Integer.BYTES;
 
-    /** A reconnect that the leader has ruled on. The client hears of it once the barrier has passed. */
-    private record Verdict(boolean valid, long ticket) {}
+    /** What a reconnect does once a barrier has passed. */
+    private record Step(long ticket, Runnable action) {}
 
     final RequestQueue requests;
     final Outbox outbox;
@@ -49,7 +49,7 @@ final class ClientConnection extends CnxnAdapter implements Watches.Subscriber {
     private final ClientService service;
     private final long presentedZxid;
     private List<Id> identities = List.of();
-    private @Nullable Verdict verdict;
+    private @Nullable Step nextStep;
     private boolean hasSession;
     private boolean closed;
 
@@ -84,12 +84,12 @@ final class ClientConnection extends CnxnAdapter implements Watches.Subscriber {
                 requests.createSession(new Request(this, getSessionId(), 0, OpCode.createSession,
                         ByteBuffer.allocate(Integer.BYTES).putInt(0, timeout), identities));
             }
-        } else if (server.isPassword(sessionId, request.getPasswd())) {
-            service.bind(sessionId, this);
-            service.sequencer.resume(sessionId, timeout, presentedZxid, this::ruled);
-        } else {
-            // Whoever has the session keeps it.
+        } else if (service.sequencer.isReadOnly()) {
             server.finishSessionInit(this, false);
+        } else {
+            setSessionId(sessionId);
+            // Which passwords are good is replicated state, and this server may be behind the one that gave it out.
+            afterBarrier(() -> resume(request.getPasswd()));
         }
     }
 
@@ -122,8 +122,10 @@ final class ClientConnection extends CnxnAdapter implements Watches.Subscriber {
 
     /** Does whatever has become possible, and says whether anything is left waiting. */
     boolean progress(boolean inContact) {
-        if (verdict != null && verdict.ticket() <= service.replica.passedBarrier()) {
-            finishReconnect(verdict.valid());
+        if (nextStep != null && nextStep.ticket() <= service.replica.passedBarrier()) {
+            Runnable action = nextStep.action();
+            nextStep = null;
+            action.run();
         }
         requests.advance();
         boolean wasFull = outbox.isFull();
@@ -136,7 +138,7 @@ final class ClientConnection extends CnxnAdapter implements Watches.Subscriber {
         if (channel.config().isAutoRead() == requests.isFull()) {
             channel.config().setAutoRead(!requests.isFull());
         }
-        return !closed && (verdict != null || requests.isBlocked() || requests.isFull() || !outbox.isEmpty());
+        return !closed && (nextStep != null || requests.isBlocked() || requests.isFull() || !outbox.isEmpty());
     }
 
     /** Stands in for the client's pings while they sit unread behind its requests, through no fault of its own. */
@@ -252,7 +254,7 @@ final class ClientConnection extends CnxnAdapter implements Watches.Subscriber {
     public void close() {
         if (!closed) {
             closed = true;
-            verdict = null;
+            nextStep = null;
             requests.clear();
             service.closed(this);
             var unused = channel.close();
@@ -284,16 +286,26 @@ final class ClientConnection extends CnxnAdapter implements Watches.Subscriber {
         return service.server.serverStats();
     }
 
-    private void ruled(boolean valid) {
+    private void resume(byte @Nullable [] password) {
+        if (service.server.isPassword(getSessionId(), password)) {
+            service.bind(getSessionId(), this);
+            service.sequencer.resume(getSessionId(), getSessionTimeout(), presentedZxid,
+                    valid -> afterBarrier(() -> finishReconnect(valid)));
+        } else {
+            // Whoever has the session keeps it.
+            service.server.finishSessionInit(this, false);
+        }
+    }
+
+    private void afterBarrier(Runnable action) {
         if (!closed) {
-            verdict = new Verdict(valid, service.requestBarrier());
+            nextStep = new Step(service.requestBarrier(), action);
             service.markDirty(this);
         }
     }
 
     /** Either answer tells of everything that the leader had: the session's own writes, or its expiry. */
     private void finishReconnect(boolean valid) {
-        verdict = null;
         if (isCaughtUpWithClient()) {
             outbox.expect(service.policy.revealLevel(), service.check.appliedIndex(), false);
             service.server.finishSessionInit(this, valid);

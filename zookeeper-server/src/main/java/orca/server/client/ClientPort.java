@@ -11,6 +11,7 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.security.SecureRandom;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -22,6 +23,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import orca.server.config.Address;
 import orca.server.config.Configuration;
+import orca.server.storage.Owners;
 import orca.server.wire.Loop;
 import org.apache.zookeeper.server.ServerCnxn;
 import org.apache.zookeeper.server.ServerCnxnFactory;
@@ -35,6 +37,7 @@ public abstract class ClientPort extends ServerCnxnFactory {
 
     private final Configuration configuration;
     private final Loop loop = new Loop();
+    private final SecureRandom random = new SecureRandom();
     private final Counters counters = new Counters();
     private final FourLetterWords words = new FourLetterWords(this);
     private final Map<InetAddress, Integer> socketsByHost = new HashMap<>();
@@ -48,8 +51,6 @@ public abstract class ClientPort extends ServerCnxnFactory {
     private volatile @Nullable ClientService service;
     private @Nullable Channel listener;
     private boolean acceptsSessions;
-    /** Starts from the wall clock, so that a restart hands out no id twice. */
-    private long sessionCounter = (System.currentTimeMillis() << 24) >>> 8;
 
     protected ClientPort(Configuration configuration) {
         this.configuration = configuration;
@@ -64,6 +65,10 @@ public abstract class ClientPort extends ServerCnxnFactory {
 
     public final Loop loop() {
         return loop;
+    }
+
+    public final SecureRandom random() {
+        return random;
     }
 
     public final Counters counters() {
@@ -195,9 +200,10 @@ public abstract class ClientPort extends ServerCnxnFactory {
         return others;
     }
 
-    /** A standalone server has id 0, and numbers its sessions as server 1. */
+    /** Random, since a password may follow from it. A standalone server has id 0, and stands in as server 1. */
     final long nextSessionId(long serverId) {
-        return (Math.max(serverId, 1) << 56) | sessionCounter++;
+        long id = (Math.max(serverId, 1) << 56) | (random.nextLong() >>> 8);
+        return Owners.isSelfDeleting(id) ? nextSessionId(serverId) : id;
     }
 
     final void opened(ClientConnection connection) {

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.regex.Pattern;
 import org.apache.zookeeper.Environment;
 import org.apache.zookeeper.Version;
 import org.apache.zookeeper.server.DataTree;
@@ -31,6 +32,8 @@ import org.slf4j.LoggerFactory;
  */
 final class FourLetterWords {
     private static final Logger LOG = LoggerFactory.getLogger(FourLetterWords.class);
+    /** Where {@code cons} and {@code dump} put a session id. */
+    private static final Pattern SESSION_ID = Pattern.compile("(?md)(,sid=|^\t?)0x[0-9a-f]+");
 
     private final ClientPort port;
     private final ExecutorService worker =
@@ -57,7 +60,7 @@ final class FourLetterWords {
             } catch (RuntimeException e) {
                 LOG.warn("The command {} failed", word, e);
             }
-            var unused = channel.writeAndFlush(Unpooled.copiedBuffer(text.getBuffer(), UTF_8))
+            var unused = channel.writeAndFlush(Unpooled.copiedBuffer(masked(word, text.getBuffer()), UTF_8))
                     .addListener(ChannelFutureListener.CLOSE);
         });
         return true;
@@ -65,6 +68,12 @@ final class FourLetterWords {
 
     void close() {
         worker.shutdown();
+    }
+
+    /** An id can be enough to take over its session, so it is shown only by a word that the operator has listed. */
+    private static CharSequence masked(String word, CharSequence answer) {
+        return word.matches("cons|dump") && System.getProperty("zookeeper.4lw.commands.whitelist") == null
+                ? SESSION_ID.matcher(answer).replaceAll(id -> id.group(1) + "0x0") : answer;
     }
 
     private void write(String word, long mask, PrintWriter out) {

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import orca.cad.Mode;
 import orca.cad.Settings;
 import org.apache.zookeeper.server.ZooKeeperServer;
 import org.apache.zookeeper.server.auth.X509AuthenticationProvider;
@@ -16,17 +17,19 @@ import org.apache.zookeeper.server.quorum.QuorumPeerConfig.ConfigException;
 /**
  * What zoo.cfg and the {@code zookeeper.*} system properties say, checked. The file wins where both set a key.
  *
+ * @param secretPasswords whether a classic epoch that this server leads gives up on stock ZooKeeper's passwords
  * @param clientAddress the plaintext port; absent for a server that speaks only TLS, or that has no file
  * @param upstreamKeys the same configuration in the form that 3.4's parser takes
  * @param warnings for the server to log, once
  */
-public record Configuration(Settings settings, Membership membership, Optional<Address> clientAddress,
-        Optional<TlsSettings> tls, Optional<MetricsSettings> metrics, Map<String, String> upstreamKeys,
-        List<String> warnings) {
+public record Configuration(Settings settings, boolean secretPasswords, Membership membership,
+        Optional<Address> clientAddress, Optional<TlsSettings> tls, Optional<MetricsSettings> metrics,
+        Map<String, String> upstreamKeys, List<String> warnings) {
 
     /** As upstream has it: a system property with no prefix, and no key of the file. */
     public static final String READ_ONLY_PROPERTY = "readonlymode.enabled";
 
+    private static final String SECRET_PASSWORDS = "orca.secretPasswords";
     private static final String CLIENT_PORT = "clientPort";
     private static final String CLIENT_HOST = "clientPortAddress";
     private static final int DEFAULT_MAX_SESSION_TICKS = 20;
@@ -53,8 +56,9 @@ public record Configuration(Settings settings, Membership membership, Optional<A
         if (values.text("secureClientPort").isPresent() || values.text("dynamicConfigFile").isPresent()) {
             throw new IllegalArgumentException("secureClientPort and dynamicConfigFile need a configuration file");
         }
-        return new Configuration(settings(values, System.getProperties()), Membership.none(), Optional.empty(),
-                Optional.empty(), MetricsSettings.read(values), Map.of(), warnings);
+        return new Configuration(settings(values, System.getProperties()), values.flag(SECRET_PASSWORDS, false),
+                Membership.none(), Optional.empty(), Optional.empty(), MetricsSettings.read(values), Map.of(),
+                warnings);
     }
 
     public boolean speaksOnlyTls() {
@@ -95,7 +99,8 @@ public record Configuration(Settings settings, Membership membership, Optional<A
         membership.upstreamKeys().forEach(upstream::putIfAbsent);
         tls.ifPresent(unused -> upstream.putIfAbsent("authProvider.x509", X509AuthenticationProvider.class.getName()));
         completeSessionTimeouts(values, upstream);
-        return new Configuration(settings, membership, client, tls, MetricsSettings.read(values), upstream, warnings);
+        return new Configuration(settings, values.flag(SECRET_PASSWORDS, false), membership, client, tls,
+                MetricsSettings.read(values), upstream, warnings);
     }
 
     private static Values merge(Map<String, String> file, Properties system, List<String> warnings) {
@@ -115,7 +120,11 @@ public record Configuration(Settings settings, Membership membership, Optional<A
     private static Settings settings(Values values, Properties system) {
         Map<String, String> own = new TreeMap<>(values.map());
         own.keySet().removeIf(key -> !Keys.isOrcas(key) && !key.equals(Settings.FORCE_SYNC));
+        own.remove(SECRET_PASSWORDS);
         Settings settings = Settings.parse(own);
+        if (settings.mode() != Mode.CLASSIC && !values.flag(SECRET_PASSWORDS, true)) {
+            throw values.invalid(SECRET_PASSWORDS, "true, unless orca.mode is classic");
+        }
         if (Boolean.parseBoolean(system.getProperty(READ_ONLY_PROPERTY)) && settings.mode().ordersReads()) {
             throw new IllegalArgumentException(READ_ONLY_PROPERTY + "=true would break the promise of orca.mode="
                     + settings.mode().key() + "; it is allowed only with classic and weak");

@@ -31,8 +31,8 @@ public final class Factories {
         }
         String effect = "serverCnxnFactory=" + className + " runs ZooKeeper 3.4's pipeline instead of ORCA's";
         if (configuration.settings().mode() != Mode.CLASSIC || configuration.tls().isPresent()
-                || configuration.metrics().isPresent()) {
-            throw new IOException(effect + ", which has no orca.mode, TLS or metrics provider; remove that key");
+                || configuration.metrics().isPresent() || configuration.secretPasswords()) {
+            throw new IOException(effect + ", which has no orca.* keys, TLS or metrics provider; remove that key");
         }
         configuration.warnings().forEach(LOG::warn);
         LOG.warn(effect);

@@ -25,6 +25,7 @@ import orca.cad.Zxids;
 import orca.server.client.ClientService;
 import orca.server.peer.LearnerLink;
 import orca.server.storage.LogEntry;
+import orca.server.storage.Tree;
 import orca.server.wire.Change;
 import orca.server.wire.Write;
 import org.apache.zookeeper.server.ServerAdapter;
@@ -57,6 +58,8 @@ final class LeaderTerm extends Term implements Actions.OfLeader, LearnerLink.Eve
     /** Writes and reconnects that wait for room, or for authority. Each server bounds its own share. */
     private final Queue<Runnable> backlog = new ArrayDeque<>();
     private final long pruneAtNanos;
+    /** Stock ZooKeeper would take such a password for a wrong one, and call the session expired. */
+    private final boolean secretPasswords;
 
     private EpochRecord record;
     private boolean forceSync;
@@ -70,6 +73,8 @@ final class LeaderTerm extends Term implements Actions.OfLeader, LearnerLink.Eve
         nowNanos = loop.nowNanos();
         forceSync = start.settings().forceSync();
         record = EpochNode.read(store.database().tree());
+        secretPasswords = start.settings().mode() != Mode.CLASSIC
+                || (node.configuration().secretPasswords() && mayUseNewerFormat());
         preparer = new Preparer(store.database().tree(), sessions, start.index(), this::mayUseNewerFormat);
         reaper = new Reaper(store.database().tree(), nowNanos);
         int longestSessionMillis = store.database().getSessionWithTimeOuts().values().stream()
@@ -84,8 +89,7 @@ final class LeaderTerm extends Term implements Actions.OfLeader, LearnerLink.Eve
 
     /** Whether a learner can take part in this epoch. Null settings stand for stock ZooKeeper. */
     boolean admits(@Nullable Settings configured) {
-        return configured != null
-                || (start.settings().mode() == Mode.CLASSIC && !store.database().tree().usesNewerFormat());
+        return configured != null || (!secretPasswords && !store.database().tree().usesNewerFormat());
     }
 
     /** Takes in a learner that holds history through the zxid. */
@@ -126,8 +130,8 @@ final class LeaderTerm extends Term implements Actions.OfLeader, LearnerLink.Eve
         nowNanos = turnNanos;
         if (replica.mayOpen(nowNanos)) {
             // Not sooner: a shorter lease in the new record would cut short the next leader's wait.
-            if (record.needsSuccessor(start.settings())) {
-                writeRecord(record.next(Zxids.epoch(start.index()), start.settings(), store.lastZxid()));
+            if (secretPasswords || record.needsSuccessor(start.settings())) {
+                writeFirstRecord();
             }
             replica.opened();
         }
@@ -261,6 +265,17 @@ final class LeaderTerm extends Term implements Actions.OfLeader, LearnerLink.Eve
         replica.appended(entry.zxid(), entry.bytes().length, nowNanos);
     }
 
+    private void writeFirstRecord() {
+        Tree tree = store.database().tree();
+        EpochRecord next = record.next(Zxids.epoch(start.index()), start.settings(), store.lastZxid());
+        boolean derivedInUse = record.passwordsAt(store.lastZxid()) != EpochRecord.Passwords.SECRET
+                && !store.database().getSessionWithTimeOuts().isEmpty();
+        writeRecord(secretPasswords ? next.withSecretPasswords(derivedInUse) : next);
+        if (secretPasswords && EpochNode.readKey(tree) == null) {
+            append(preparer.record(EpochNode.writeKey(tree, node.random())));
+        }
+    }
+
     private void writeRecord(EpochRecord next) {
         record = next;
         append(preparer.record(EpochNode.write(store.database().tree(), next)));
@@ -285,7 +300,7 @@ final class LeaderTerm extends Term implements Actions.OfLeader, LearnerLink.Eve
             append(preparer.prepare(Write.of(sessionId, new Change.CloseSession()), this));
             replica.demand(Level.DURABLE, replica.lastIndex());
         }
-        if (nowNanos >= pruneAtNanos && !record.ends().isEmpty()) {
+        if (nowNanos >= pruneAtNanos && !record.equals(record.pruned())) {
             writeRecord(record.pruned());
         }
     }

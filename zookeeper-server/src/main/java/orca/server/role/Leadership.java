@@ -173,7 +173,8 @@ public final class Leadership {
         LeaderTerm term = established.join();
         if (!term.admits(configured)) {
             Thread.sleep(REFUSAL_DELAY_MILLIS);
-            throw new IOException("It is stock ZooKeeper, which can join only an epoch in classic mode");
+            throw new IOException("It is stock ZooKeeper, which can join only an epoch in classic mode, without"
+                    + " orca.secretPasswords, container nodes or TTL nodes");
         }
         return term;
     }

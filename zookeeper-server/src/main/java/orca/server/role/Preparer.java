@@ -92,10 +92,11 @@ final class Preparer {
         }
     }
 
-    /** Makes the transaction that stores the epoch record, while no other change to its parent is pending. */
+    /** Makes a transaction on the epoch record's node, while no other change to its parent is pending. */
     LogEntry record(Record body) {
         zxid++;
-        return entry(0, 0, body instanceof CreateTxn ? OpCode.create : OpCode.setData, body);
+        return entry(0, 0, body instanceof CreateTxn ? OpCode.create
+                : body instanceof SetACLTxn ? OpCode.setACL : OpCode.setData, body);
     }
 
     /** Deletes a container or TTL node that is empty and due, unless a pending write concerns it. */

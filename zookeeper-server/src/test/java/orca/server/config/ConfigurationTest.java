@@ -202,6 +202,23 @@ class ConfigurationTest {
     }
 
     @Test
+    void withStandaloneDisabledTheOneServerLineMustBeItsOwn() throws IOException {
+        String config = "standaloneEnabled=false\nserver.1=localhost:2888:3888;2181";
+        Files.writeString(directory.resolve("myid"), "1");
+        assertThat(read(config).membership().isEnsemble()).isFalse();
+
+        Files.writeString(directory.resolve("myid"), "2");
+        assertThatIllegalArgumentException().isThrownBy(() -> read(config)).withMessageContaining("one of [1]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"orca.secretPasswords=yes", "orca.secretPasswords=false\norca.mode=orca"})
+    void passwordSettingThatWouldNotHoldIsRefused(String lines) {
+        assertThatIllegalArgumentException().isThrownBy(() -> read("clientPort=2181\n" + lines))
+                .withMessageStartingWith("Invalid orca.secretPasswords=");
+    }
+
+    @Test
     void minimumSessionTimeoutNeedsNoMaximum() throws Exception {
         QuorumPeerConfig upstream = new QuorumPeerConfig();
 

@@ -20,13 +20,18 @@ import javax.management.ObjectName;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.ZooKeeper;
+import org.apache.zookeeper.client.FourLetterWordMain;
+import org.apache.zookeeper.server.DataTree;
 import org.apache.zookeeper.server.ServerCnxnFactory;
 import org.apache.zookeeper.server.ZooKeeperServer;
+import org.apache.zookeeper.server.persistence.FileSnap;
 import org.apache.zookeeper.server.quorum.QuorumPeer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Servers inside the test's own JVM, started the way that programs embed ZooKeeper. */
 @Timeout(120)
@@ -77,6 +82,46 @@ class EmbeddedIT {
 
         standalone(factory);
         assertThat(connect(factory).exists("/kept", false)).isNotNull();
+        factory.shutdown();
+    }
+
+    @Test
+    void aProgramsSnapshotWaitsForTheLogAndIsWhole() throws Exception {
+        Map<String, String> slowFlush = Map.of("zookeeper.orca.mode", "orca", "zookeeper.orca.flushMs", "2000");
+        slowFlush.forEach(System::setProperty);
+        Node factory;
+        try {
+            factory = (Node) factory();
+        } finally {
+            slowFlush.keySet().forEach(System::clearProperty);
+        }
+        ZooKeeperServer server = standalone(factory);
+        create(connect(factory), "/early");
+        long zxid = server.getZxid();
+
+        server.takeSnapshot();
+        server.takeSnapshot();
+
+        assertThat(factory.metrics()).containsEntry("orca_durable_index", zxid);
+        DataTree saved = new DataTree();
+        assertThat(new FileSnap(directory.resolve("version-2").toFile()).deserialize(saved, new HashMap<>()))
+                .isEqualTo(zxid);
+        assertThat(saved.getNode("/early")).isNotNull();
+        factory.shutdown();
+        assertThatThrownBy(server::takeSnapshot).hasMessageContaining("has stopped");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cons", "dump"})
+    void wordThatNobodyWhitelistedShowsNoSessionId(String word) throws Exception {
+        ServerCnxnFactory factory = factory();
+        standalone(factory);
+        ZooKeeper client = connect(factory);
+        client.create("/0xff", new byte[0], OPEN_ACL_UNSAFE, CreateMode.EPHEMERAL);
+
+        assertThat(FourLetterWordMain.send4LetterWord(LOOPBACK.getHostAddress(), factory.getLocalPort(), word))
+                .contains(word.equals("cons") ? "sid=0x0," : "0x0:\n\t/0xff")
+                .doesNotContain(Long.toHexString(client.getSessionId()));
         factory.shutdown();
     }
 

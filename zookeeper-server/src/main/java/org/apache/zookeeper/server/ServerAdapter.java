@@ -1,13 +1,14 @@
 package org.apache.zookeeper.server;
 
 import java.io.PrintWriter;
-import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 import javax.management.JMException;
 import orca.server.role.Node;
+import orca.server.role.SessionPasswords;
+import orca.server.storage.Database;
 import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.jmx.MBeanRegistry;
 import org.apache.zookeeper.jmx.ZKMBeanInfo;
@@ -43,6 +44,8 @@ public final class ServerAdapter extends ZooKeeperServer {
         setServerCnxnFactory(factory);
         setTxnLogFactory(stock.getTxnLogFactory());
         stock.serverStats = serverStats;
+        orcaSnapshot = factory::takeSnapshot;
+        stock.orcaSnapshot = orcaSnapshot;
         stock.firstProcessor = new RequestProcessor() {
             @Override
             public void processRequest(Request request) throws RequestProcessorException {
@@ -84,7 +87,12 @@ public final class ServerAdapter extends ZooKeeperServer {
     }
 
     public boolean isPassword(long sessionId, byte @Nullable [] password) {
-        return MessageDigest.isEqual(generatePasswd(sessionId), password);
+        return passwords().accepts(sessionId, password);
+    }
+
+    @Override
+    byte[] generatePasswd(long sessionId) {
+        return passwords().issue(sessionId);
     }
 
     public ProposalStats proposalStats() {
@@ -197,5 +205,9 @@ public final class ServerAdapter extends ZooKeeperServer {
     @Override
     public void dumpConf(PrintWriter out) {
         stock.dumpConf(out);
+    }
+
+    private SessionPasswords passwords() {
+        return new SessionPasswords(((Database) getZKDatabase()).tree(), super::generatePasswd);
     }
 }

@@ -2,11 +2,14 @@ package orca.scenarios.recovery;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.Properties;
 import orca.faults.ensemble.Ensemble;
 import orca.faults.ensemble.Server;
@@ -24,9 +27,8 @@ class ElectionIT {
             assertThat(server.log()).contains("Cannot open channel to 2", "Notification time out: 2000")
                     .doesNotContain("\tat ");
 
-            try (var peer = new Socket(InetAddress.getLoopbackAddress(), electionPort(server))) {
+            try (Socket peer = connectAs(3, server)) {
                 var out = new DataOutputStream(peer.getOutputStream());
-                out.writeLong(3);
                 for (int bytes : new int[] {30, 40}) {
                     out.writeInt(bytes);
                     out.write(new byte[bytes]);
@@ -35,6 +37,58 @@ class ElectionIT {
                 Checks.awaitLog(server, "3 (n.sid)");
             }
         }
+    }
+
+    /** Left to its timer, the server would repeat its vote only every two seconds. */
+    @Test
+    @Timeout(90)
+    void worseVoteIsAnsweredAtOnce() throws IOException {
+        try (var ensemble = Ensemble.builder().build(); Socket peer = connectAs(3, looking(ensemble.server(2)))) {
+            var in = new DataInputStream(peer.getInputStream());
+            for (int i = 0; i < 100; i++) {
+                vote(peer, 1);
+
+                assertThat(ByteBuffer.wrap(in.readNBytes(in.readInt())).getLong(Integer.BYTES)).isEqualTo(2);
+            }
+        }
+    }
+
+    @Test
+    void voteThatHasMovedToAnUnknownServerNoLongerCounts() throws IOException {
+        try (var ensemble = Ensemble.builder().voters(5).build()) {
+            Server server = looking(ensemble.server(1));
+            try (Socket third = connectAs(3, server); Socket fourth = connectAs(4, server);
+                    Socket fifth = connectAs(5, server)) {
+                vote(fourth, 5);
+                vote(fourth, 9);
+                Checks.awaitLog(server, "non-cluster member sid 9");
+                vote(fifth, 5);
+                Checks.soon().during(Duration.ofSeconds(1)).atMost(Duration.ofSeconds(10))
+                        .until(() -> !server.log().contains("FOLLOWING"));
+
+                vote(third, 5);
+                Checks.awaitLog(server, "FOLLOWING");
+            }
+        }
+    }
+
+    private static Server looking(Server server) {
+        server.start();
+        Checks.awaitLog(server, "Notification time out");
+        return server;
+    }
+
+    private static Socket connectAs(long id, Server server) throws IOException {
+        var peer = new Socket(InetAddress.getLoopbackAddress(), electionPort(server));
+        peer.setTcpNoDelay(true);
+        new DataOutputStream(peer.getOutputStream()).writeLong(id);
+        return peer;
+    }
+
+    /** As a server that is looking, in the first round, for a leader with no history. */
+    private static void vote(Socket peer, long leader) throws IOException {
+        peer.getOutputStream().write(ByteBuffer.allocate(44).putInt(40).putInt(0).putLong(leader).putLong(0).putLong(1)
+                .putLong(0).putInt(1).array());
     }
 
     private static int electionPort(Server server) throws IOException {

@@ -59,6 +59,12 @@
       <artifactId>netty-transport-classes-epoll</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.kerby</groupId>
+      <artifactId>kerb-simplekdc</artifactId>
+      <version>2.1.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -147,6 +153,66 @@
                   <groupId>ch.qos.reload4j</groupId>
                   <artifactId>reload4j</artifactId>
                   <version>${reload4j.version}</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <!-- The releases in between, whose data directories a test opens. -->
+          <execution>
+            <id>stock-between</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.zookeeper</groupId>
+                  <artifactId>zookeeper</artifactId>
+                  <version>3.5.10</version>
+                  <outputDirectory>${orca.root}/target/stock/3.5.10</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.zookeeper</groupId>
+                  <artifactId>zookeeper-jute</artifactId>
+                  <version>3.5.10</version>
+                  <outputDirectory>${orca.root}/target/stock/3.5.10</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.zookeeper</groupId>
+                  <artifactId>zookeeper</artifactId>
+                  <version>3.6.4</version>
+                  <outputDirectory>${orca.root}/target/stock/3.6.4</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.zookeeper</groupId>
+                  <artifactId>zookeeper-jute</artifactId>
+                  <version>3.6.4</version>
+                  <outputDirectory>${orca.root}/target/stock/3.6.4</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.zookeeper</groupId>
+                  <artifactId>zookeeper</artifactId>
+                  <version>3.7.2</version>
+                  <outputDirectory>${orca.root}/target/stock/3.7.2</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.zookeeper</groupId>
+                  <artifactId>zookeeper-jute</artifactId>
+                  <version>3.7.2</version>
+                  <outputDirectory>${orca.root}/target/stock/3.7.2</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.zookeeper</groupId>
+                  <artifactId>zookeeper</artifactId>
+                  <version>3.8.4</version>
+                  <outputDirectory>${orca.root}/target/stock/3.8.4</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.zookeeper</groupId>
+                  <artifactId>zookeeper-jute</artifactId>
+                  <version>3.8.4</version>
+                  <outputDirectory>${orca.root}/target/stock/3.8.4</outputDirectory>
                 </artifactItem>
               </artifactItems>
             </configuration>

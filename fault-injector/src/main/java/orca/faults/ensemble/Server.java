@@ -2,7 +2,6 @@ package orca.faults.ensemble;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
@@ -278,7 +277,7 @@ public final class Server {
         Commands.run("sh", "-c", "kill -" + name + " " + pid());
     }
 
-    private List<String> command() {
+    private List<String> command() throws IOException {
         var command = new ArrayList<String>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.add("-Dlog4j.configuration=" + directory.resolve("log4j.properties").toUri());
@@ -286,7 +285,7 @@ public final class Server {
         command.add("-Dzookeeper.jmx.log4j.disable=true");
         command.addAll(jvmOptions);
         if (program == null) {
-            command.addAll(List.of("-cp", distribution.libraries(root) + File.separator + "*", MAIN_CLASS));
+            command.addAll(List.of("-cp", distribution.classPath(root), MAIN_CLASS));
         } else {
             command.addAll(List.of("-cp", System.getProperty("java.class.path"), program.getName()));
         }

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 import orca.faults.ensemble.Server;
 import org.apache.jute.BinaryInputArchive;
 import org.apache.jute.BinaryOutputArchive;
@@ -29,29 +30,87 @@ import org.apache.zookeeper.proto.SetDataResponse;
 import org.apache.zookeeper.proto.SyncRequest;
 
 /**
- * A new session on one blocking socket. The stock client sleeps for up to a second before each reconnect, which would
- * hide how quickly the server recovers; this one fails at once, and leaves retrying to its caller.
+ * A session on one blocking socket, for timing and for requests that no client library would send. The stock client
+ * sleeps for up to a second before each reconnect, which would hide how quickly the server recovers; this one fails at
+ * once, and leaves retrying to its caller.
  */
-final class WireSession implements Closeable {
+public final class WireSession implements Closeable {
     private static final int TIMEOUT_MILLIS = 30_000;
+    private static final int MAX_SILENCE_MILLIS = 120_000;
     private static final int PASSWORD_BYTES = 16;
+    private static final int EVENT_XID = -1;
 
     private final Socket socket;
     private final DataInputStream in;
+    private final ConnectResponse granted = new ConnectResponse();
     private int xid;
 
-    WireSession(Server server) throws IOException {
+    public WireSession(Server server) throws IOException {
+        this(server, TIMEOUT_MILLIS);
+    }
+
+    public WireSession(Server server, int timeoutMillis) throws IOException {
+        this(server, new ConnectRequest(0, 0, timeoutMillis, 0, new byte[PASSWORD_BYTES], false));
+    }
+
+    private WireSession(Server server, ConnectRequest request) throws IOException {
         socket = new Socket(InetAddress.getLoopbackAddress(), server.clientPort());
         try {
             socket.setTcpNoDelay(true);
-            socket.setSoTimeout(TIMEOUT_MILLIS);
+            socket.setSoTimeout(Math.min(request.getTimeOut(), MAX_SILENCE_MILLIS));
             in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
-            new ConnectResponse().deserialize(
-                    exchange(new ConnectRequest(0, 0, TIMEOUT_MILLIS, 0, new byte[PASSWORD_BYTES], false)), "");
+            send(request);
+            granted.deserialize(receive(), "");
         } catch (IOException e) {
             socket.close();
             throw e;
         }
+    }
+
+    /** Asks for an existing session, and hangs up. Returns its password from now on, or nothing if it is refused. */
+    public static Optional<byte[]> resume(Server server, long id, byte[] password) throws IOException {
+        try (var session = new WireSession(server, new ConnectRequest(0, 0, TIMEOUT_MILLIS, id, password, false))) {
+            return session.id() == 0 ? Optional.empty() : Optional.of(session.password());
+        }
+    }
+
+    public static byte[] serialize(Record... parts) throws IOException {
+        var bytes = new ByteArrayOutputStream();
+        for (Record part : parts) {
+            part.serialize(BinaryOutputArchive.getArchive(bytes), "");
+        }
+        return bytes.toByteArray();
+    }
+
+    public long id() {
+        return granted.getSessionId();
+    }
+
+    public byte[] password() {
+        return granted.getPasswd();
+    }
+
+    public void send(Record... parts) throws IOException {
+        send(serialize(parts));
+    }
+
+    public void send(byte[] frame) throws IOException {
+        socket.getOutputStream().write(
+                ByteBuffer.allocate(Integer.BYTES + frame.length).putInt(frame.length).put(frame).array());
+    }
+
+    /** Waits for the next reply, passing over watch events. Its body fills the records, unless it is an error. */
+    public ReplyHeader reply(Record... body) throws IOException {
+        var header = new ReplyHeader();
+        BinaryInputArchive frame;
+        do {
+            frame = receive();
+            header.deserialize(frame, "");
+        } while (header.getXid() == EVENT_XID);
+        for (int i = 0; i < body.length && header.getErr() == Code.OK.intValue(); i++) {
+            body[i].deserialize(frame, "");
+        }
+        return header;
     }
 
     /** Returns once the node is durable. */
@@ -62,13 +121,13 @@ final class WireSession implements Closeable {
 
     Stat write(String path) throws IOException {
         var response = new SetDataResponse();
-        response.deserialize(call(OpCode.setData, new SetDataRequest(path, new byte[100], -1)), "");
+        call(OpCode.setData, new SetDataRequest(path, new byte[100], -1), response);
         return response.getStat();
     }
 
     Stat read(String path) throws IOException {
         var response = new GetDataResponse();
-        response.deserialize(call(OpCode.getData, new GetDataRequest(path, false)), "");
+        call(OpCode.getData, new GetDataRequest(path, false), response);
         return response.getStat();
     }
 
@@ -77,23 +136,17 @@ final class WireSession implements Closeable {
         socket.close();
     }
 
-    private BinaryInputArchive call(int type, Record request) throws IOException {
-        BinaryInputArchive reply = exchange(new RequestHeader(++xid, type), request);
-        var header = new ReplyHeader();
-        header.deserialize(reply, "");
-        if (header.getErr() != Code.OK.intValue()) {
-            throw new IOException("The server answered " + Code.get(header.getErr()));
+    private void call(int type, Record request, Record... response) throws IOException {
+        send(new RequestHeader(++xid, type), request);
+        Code code = Code.get(reply(response).getErr());
+        if (code != Code.OK) {
+            throw new IOException("The server answered " + code);
         }
-        return reply;
     }
 
-    private BinaryInputArchive exchange(Record... parts) throws IOException {
-        var body = new ByteArrayOutputStream();
-        for (Record part : parts) {
-            part.serialize(BinaryOutputArchive.getArchive(body), "");
-        }
-        socket.getOutputStream().write(
-                ByteBuffer.allocate(Integer.BYTES + body.size()).putInt(body.size()).put(body.toByteArray()).array());
-        return BinaryInputArchive.getArchive(new ByteArrayInputStream(in.readNBytes(in.readInt())));
+    private BinaryInputArchive receive() throws IOException {
+        byte[] frame = new byte[in.readInt()];
+        in.readFully(frame);
+        return BinaryInputArchive.getArchive(new ByteArrayInputStream(frame));
     }
 }

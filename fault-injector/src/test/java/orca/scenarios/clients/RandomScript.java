@@ -12,6 +12,8 @@ import java.util.Random;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
+import orca.scenarios.Client;
+import orca.scenarios.Clients;
 import org.apache.zookeeper.AddWatchMode;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.CreateOptions;
@@ -22,7 +24,6 @@ import org.apache.zookeeper.Watcher;
 import org.apache.zookeeper.Watcher.Event.EventType;
 import org.apache.zookeeper.ZooDefs.Ids;
 import org.apache.zookeeper.ZooDefs.Perms;
-import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Id;
 import org.apache.zookeeper.data.Stat;
@@ -38,7 +39,7 @@ final class RandomScript implements AutoCloseable {
 
     private final Random random;
     private final List<String> hosts;
-    private final ZooKeeper[] clients = new ZooKeeper[2];
+    private final Client[] clients = new Client[2];
     private final Watcher[] watchers = new Watcher[2];
     private final Queue<String> events = new ConcurrentLinkedQueue<>();
     private final List<String> trace = new ArrayList<>();
@@ -57,14 +58,14 @@ final class RandomScript implements AutoCloseable {
         baseZxid = root.getCzxid();
         for (int step = 0; step < steps; step++) {
             int who = random.nextInt(2);
-            Clients.settle(clients[1]);
-            Clients.settle(clients[0]);
+            clients[1].settle();
+            clients[0].settle();
             events.stream().sorted().forEach(trace::add);
             events.clear();
             int kind = random.nextInt(100);
             String path = path();
             if (kind == 0) {
-                clients[who].close();
+                clients[who].closeSession();
                 open(who);
             } else if (kind < 4) {
                 pipeline(clients[who], path);
@@ -78,15 +79,15 @@ final class RandomScript implements AutoCloseable {
 
     @Override
     public void close() throws InterruptedException {
-        for (ZooKeeper client : clients) {
+        for (Client client : clients) {
             if (client != null) {
-                client.close();
+                client.closeSession();
             }
         }
     }
 
     private void open(int who) throws IOException {
-        clients[who] = Clients.connect(hosts.get(who));
+        clients[who] = Client.connect(hosts.get(who), Clients.SESSION_TIMEOUT);
         clients[who].addAuthInfo("digest", ("user" + who + ":secret").getBytes(UTF_8));
         watchers[who] = event -> {
             if (event.getType() != EventType.None) {
@@ -97,7 +98,7 @@ final class RandomScript implements AutoCloseable {
     }
 
     private Step write(int who, int kind, String path) {
-        ZooKeeper client = clients[who];
+        Client client = clients[who];
         byte[] data = data();
         int version = version();
         List<ACL> acl = acl();
@@ -124,7 +125,7 @@ final class RandomScript implements AutoCloseable {
     }
 
     private Step read(int who, int kind, String path) {
-        ZooKeeper client = clients[who];
+        Client client = clients[who];
         Watcher watcher = random.nextBoolean() ? watchers[who] : null;
         Watcher.WatcherType type = pick(List.of(Watcher.WatcherType.values()));
         AddWatchMode mode = pick(List.of(AddWatchMode.values()));
@@ -160,7 +161,7 @@ final class RandomScript implements AutoCloseable {
     }
 
     /** Sends reads and writes without waiting: each read must see exactly the writes sent before it. */
-    private void pipeline(ZooKeeper client, String path) {
+    private void pipeline(Client client, String path) {
         List<String> results = Collections.synchronizedList(new ArrayList<>());
         for (int i = 0; i < 100; i++) {
             if (random.nextBoolean()) {
@@ -169,12 +170,12 @@ final class RandomScript implements AutoCloseable {
                 client.getData(path, false, (code, at, context, data, stat) -> results.add(code + show(stat)), null);
             }
         }
-        Clients.settle(client);
+        client.settle();
         trace.addAll(results);
     }
 
     /** A sequential node would otherwise keep its parent from ever being deleted. */
-    private static String unclutter(ZooKeeper client, String created, CreateMode mode)
+    private static String unclutter(Client client, String created, CreateMode mode)
             throws KeeperException, InterruptedException {
         if (mode.isSequential()) {
             client.delete(created, -1);

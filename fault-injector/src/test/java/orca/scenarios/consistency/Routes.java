@@ -18,10 +18,14 @@ import org.apache.zookeeper.OpResult;
 import org.apache.zookeeper.Quotas;
 import org.apache.zookeeper.Watcher.Event.EventType;
 import org.apache.zookeeper.Watcher.Event.KeeperState;
+import org.apache.zookeeper.Watcher.WatcherType;
 import org.apache.zookeeper.ZooDefs.Ids;
+import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.ZooDefs.Perms;
 import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Stat;
+import org.apache.zookeeper.proto.CheckWatchesRequest;
+import org.apache.zookeeper.proto.RemoveWatchesRequest;
 
 /** Every way to learn of a write, other than the four-letter words and JMX, which promise nothing. */
 final class Routes {
@@ -188,6 +192,12 @@ final class Routes {
     /** What ZooKeeper has gained since 3.4. */
     private static List<Route> newerOperations() {
         Route.Step createGrandchild = (writer, path) -> writer.add(path + "/child/new");
+        // Its event is withheld, so only the watch's absence tells that it fired.
+        Route.Step watchUnreadable = (witness, path) -> {
+            witness.getData(path, true, null);
+            FORBID_READS.run(witness, path);
+        };
+        int dataWatch = WatcherType.Data.getIntValue();
         return List.of(
                 Route.of("data in a multi-read", SET, (witness, path) -> lastOfMultiRead(witness, Op.getData(path))
                         instanceof OpResult.GetDataResult result && result.getStat().getVersion() == 1),
@@ -206,6 +216,10 @@ final class Routes {
                 new Route("recursive watch",
                         (witness, path) -> witness.addWatch(path, AddWatchMode.PERSISTENT_RECURSIVE), createGrandchild,
                         event(EventType.NodeCreated)),
+                new Route("NOWATCHER from checkWatches", watchUnreadable, SET, (witness, path) -> witness.submit(
+                        OpCode.checkWatches, new CheckWatchesRequest(path, dataWatch)) == Code.NOWATCHER),
+                new Route("NOWATCHER from removeWatches", watchUnreadable, SET, (witness, path) -> witness.submit(
+                        OpCode.removeWatches, new RemoveWatchesRequest(path, dataWatch)) == Code.NOWATCHER),
                 Route.succeeding("sequential create2", create2(CreateMode.PERSISTENT_SEQUENTIAL)),
                 Route.succeeding("container create", create2(CreateMode.CONTAINER)),
                 Route.succeeding("TTL create", (witness, path) -> witness.create(path + "/new", null,

@@ -8,25 +8,19 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import orca.faults.ensemble.Server;
-import org.apache.zookeeper.CreateMode;
-import org.apache.zookeeper.KeeperException;
+import orca.scenarios.Client;
+import org.apache.jute.Record;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.WatchedEvent;
 import org.apache.zookeeper.Watcher;
 import org.apache.zookeeper.Watcher.Event.EventType;
 import org.apache.zookeeper.Watcher.Event.KeeperState;
-import org.apache.zookeeper.ZooDefs.Ids;
 import org.apache.zookeeper.ZooDefs.OpCode;
-import org.apache.zookeeper.ZooKeeper;
-import org.apache.zookeeper.data.Stat;
 import org.apache.zookeeper.proto.RequestHeader;
 import org.apache.zookeeper.proto.SetWatches;
 
-/** The stock client, pinned to one server at a time, with shorthands for text values. */
-final class Session extends ZooKeeper {
-    /** Outlasts every test, so that no stray expiry adds a transaction. */
-    private static final Duration LONG_TIMEOUT = Duration.ofMinutes(10);
-
+/** A client that is pinned to one server at a time. */
+final class Session extends Client {
     private static final class Events implements Watcher {
         private final CompletableFuture<EventType> firstChange = new CompletableFuture<>();
         private volatile CompletableFuture<KeeperState> verdict = new CompletableFuture<>();
@@ -48,7 +42,7 @@ final class Session extends ZooKeeper {
 
     private Session(Server server, Duration timeout, long id, byte[] password, Steering steering, Events events)
             throws IOException {
-        super(server.address(), (int) timeout.toMillis(), events, id, password, false, steering);
+        super(server, timeout, id, password, steering, events);
         this.server = server;
         this.steering = steering;
         this.events = events;
@@ -87,16 +81,10 @@ final class Session extends ZooKeeper {
         return Scenarios.result(events.verdict);
     }
 
-    /** Stops the client without a word to the server, which is left to expire the session. */
     @Override
     public void close() {
-        getTestable().injectSessionExpiration();
-        steering.release(server);
-    }
-
-    /** Asks the server to close the session, and waits for its reply. */
-    void closeSession() throws InterruptedException {
         super.close();
+        steering.release(server);
     }
 
     EventType awaitWatchEvent() {
@@ -111,23 +99,12 @@ final class Session extends ZooKeeper {
     /** Sends what the client sends after a reconnect, but on the connection that it has. */
     Code setWatches(String dataPath) throws InterruptedException {
         var request = new SetWatches(lastZxid(), List.of(dataPath), List.of(), List.of());
-        return Code.get(cnxn.submitRequest(new RequestHeader(0, OpCode.setWatches), request, null, null).getErr());
+        return submit(OpCode.setWatches, request);
     }
 
-    String add(String path, CreateMode mode) throws KeeperException, InterruptedException {
-        return create(path, bytes("old"), Ids.OPEN_ACL_UNSAFE, mode);
-    }
-
-    String add(String path) throws KeeperException, InterruptedException {
-        return add(path, CreateMode.PERSISTENT);
-    }
-
-    Stat write(String path, String value) throws KeeperException, InterruptedException {
-        return setData(path, bytes(value), -1);
-    }
-
-    String read(String path) throws KeeperException, InterruptedException {
-        return new String(getData(path, false, null), StandardCharsets.UTF_8);
+    /** Sends a request past the client's own bookkeeping. */
+    Code submit(int type, Record request) throws InterruptedException {
+        return Code.get(cnxn.submitRequest(new RequestHeader(0, type), request, null, null).getErr());
     }
 
     /** Returns once the request is on its way. An error completes the result with the error's name. */
@@ -136,9 +113,5 @@ final class Session extends ZooKeeper {
         getData(path, false, (code, ignored, context, data, stat) -> result.complete(
                 code == Code.OK.intValue() ? new String(data, StandardCharsets.UTF_8) : Code.get(code).name()), null);
         return result;
-    }
-
-    static byte[] bytes(String value) {
-        return value.getBytes(StandardCharsets.UTF_8);
     }
 }

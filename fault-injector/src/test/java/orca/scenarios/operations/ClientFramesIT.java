@@ -3,12 +3,7 @@ package orca.scenarios.operations;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.ByteArrayOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -18,7 +13,9 @@ import java.util.Random;
 import java.util.TreeMap;
 import orca.faults.ensemble.Ensemble;
 import orca.faults.ensemble.Server;
-import org.apache.jute.BinaryOutputArchive;
+import orca.faults.measure.WireSession;
+import orca.scenarios.Client;
+import orca.scenarios.Clients;
 import org.apache.jute.Record;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.MultiOperationRecord;
@@ -30,7 +27,6 @@ import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.data.Stat;
 import org.apache.zookeeper.proto.AddWatchRequest;
 import org.apache.zookeeper.proto.AuthPacket;
-import org.apache.zookeeper.proto.ConnectRequest;
 import org.apache.zookeeper.proto.CreateRequest;
 import org.apache.zookeeper.proto.CreateTTLRequest;
 import org.apache.zookeeper.proto.DeleteRequest;
@@ -66,14 +62,14 @@ class ClientFramesIT {
                 .config("extendedTypesEnabled", "true").config("maxSessionTimeout", "600000")
                 .config("DigestAuthenticationProvider.superDigest", DigestAuthenticationProvider.generateDigest(SUPER))
                 .start()) {
-            ZooKeeper bystander = clients.connect(ensemble.server(1).address());
-            Clients.create(bystander, "/f", "");
+            Client bystander = clients.connect(ensemble.server(1).address());
+            bystander.add("/f");
             int answered = 0;
             for (int sent = 0; sent < FRAMES;) {
-                try (Socket socket = connect(ensemble.server(1 + random.nextInt(2)))) {
+                try (var session = new WireSession(ensemble.server(1 + random.nextInt(2)), 600_000)) {
                     boolean open = true;
                     while (open && sent++ < FRAMES) {
-                        open = survives(socket, damage(request()));
+                        open = survives(session, damage(request()));
                         answered += open ? 1 : 0;
                     }
                 }
@@ -131,13 +127,13 @@ class ClientFramesIT {
     }
 
     /** Whether the connection still answers after the frame. It has to answer or close: silence fails the test. */
-    private static boolean survives(Socket socket, byte[] frame) throws IOException {
+    private static boolean survives(WireSession session, byte[] frame) throws IOException {
         try {
-            send(socket, frame);
-            send(socket, bytes(new RequestHeader(LAST_XID, OpCode.exists), new GetDataRequest("/", false)));
+            session.send(frame);
+            session.send(new RequestHeader(LAST_XID, OpCode.exists), new GetDataRequest("/", false));
             int xid = 0;
             while (xid != LAST_XID) {
-                xid = receive(socket).getInt();
+                xid = session.reply().getXid();
             }
             return true;
         } catch (SocketTimeoutException e) {
@@ -148,7 +144,7 @@ class ClientFramesIT {
     }
 
     private Map<String, Stat> tree(Server server) throws Exception {
-        ZooKeeper zk = clients.connect(server.address());
+        Client zk = clients.connect(server.address());
         zk.addAuthInfo("digest", SUPER.getBytes(UTF_8));
         Map<String, Stat> nodes = new TreeMap<>();
         for (String path : ZKUtil.listSubTreeBFS(zk, "/f")) {
@@ -157,36 +153,7 @@ class ClientFramesIT {
         return nodes;
     }
 
-    private static Socket connect(Server server) throws IOException {
-        Socket socket = new Socket(InetAddress.getLoopbackAddress(), server.clientPort());
-        socket.setTcpNoDelay(true);
-        socket.setSoTimeout(30_000);
-        send(socket, bytes(new ConnectRequest(0, 0, 600_000, 0, new byte[16], false)));
-        receive(socket);
-        return socket;
-    }
-
     private static byte[] request(int type, Record body) throws IOException {
-        return bytes(new RequestHeader(1, type), body);
-    }
-
-    private static byte[] bytes(Record... records) throws IOException {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        for (Record record : records) {
-            record.serialize(new BinaryOutputArchive(new DataOutputStream(bytes)), "");
-        }
-        return bytes.toByteArray();
-    }
-
-    private static void send(Socket socket, byte[] frame) throws IOException {
-        socket.getOutputStream()
-                .write(ByteBuffer.allocate(Integer.BYTES + frame.length).putInt(frame.length).put(frame).array());
-    }
-
-    private static ByteBuffer receive(Socket socket) throws IOException {
-        DataInputStream in = new DataInputStream(socket.getInputStream());
-        byte[] frame = new byte[in.readInt()];
-        in.readFully(frame);
-        return ByteBuffer.wrap(frame);
+        return WireSession.serialize(new RequestHeader(1, type), body);
     }
 }

@@ -2,7 +2,7 @@ package orca.scenarios.operations;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static orca.scenarios.operations.Clients.patiently;
+import static orca.scenarios.Clients.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -18,9 +18,10 @@ import java.util.stream.Collectors;
 import orca.faults.ensemble.Distribution;
 import orca.faults.ensemble.Ensemble;
 import orca.faults.ensemble.Server;
+import orca.scenarios.Client;
+import orca.scenarios.Clients;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.ZooDefs.Ids;
-import org.apache.zookeeper.ZooKeeper;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -43,7 +44,7 @@ class LikeStockIT {
         for (Ensemble ensemble : ensembles) {
             ensemble.awaitServing();
             for (Server server : ensemble.servers()) {
-                ZooKeeper zk = clients.connect(server.address());
+                Client zk = clients.connect(server.address());
                 String path = zk.create("/" + server.id(), new byte[3], Ids.OPEN_ACL_UNSAFE, CreateMode.EPHEMERAL);
                 zk.getData(path, true, null);
             }
@@ -82,15 +83,15 @@ class LikeStockIT {
     void quotaIsCountedAndExceedingItIsLogged() throws Exception {
         // Its own ensemble, since further sessions would change what the other tests compare.
         try (var single = Ensemble.builder().voters(1).config("orca.mode", "orca").start()) {
-            ZooKeeper zk = clients.connect(single.connectString());
-            Clients.create(zk, "/app", "");
-            Clients.create(zk, "/zookeeper/quota/app", "");
-            Clients.create(zk, "/zookeeper/quota/app/zookeeper_limits", "count=2,bytes=-1");
-            Clients.create(zk, "/zookeeper/quota/app/zookeeper_stats", "count=0,bytes=0");
-            Clients.create(zk, "/app/a", "12");
+            Client zk = clients.connect(single.connectString());
+            zk.add("/app");
+            zk.add("/zookeeper/quota/app");
+            zk.add("/zookeeper/quota/app/zookeeper_limits", "count=2,bytes=-1");
+            zk.add("/zookeeper/quota/app/zookeeper_stats", "count=0,bytes=0");
+            zk.add("/app/a", "12");
             assertThat(single.server(1).log()).doesNotContain("Quota exceeded");
 
-            Clients.create(zk, "/app/b", "345");
+            zk.add("/app/b", "345");
 
             assertThat(new String(zk.getData("/zookeeper/quota/app/zookeeper_stats", false, null), UTF_8))
                     .isEqualTo("count=3,bytes=5");

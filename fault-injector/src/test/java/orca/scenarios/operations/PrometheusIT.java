@@ -1,7 +1,7 @@
 package orca.scenarios.operations;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static orca.scenarios.operations.Clients.patiently;
+import static orca.scenarios.Clients.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -12,7 +12,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import orca.faults.ensemble.Ensemble;
 import orca.faults.ensemble.Mntr;
-import org.apache.zookeeper.ZooKeeper;
+import orca.scenarios.Client;
+import orca.scenarios.Clients;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -29,8 +30,8 @@ class PrometheusIT {
         try (var ensemble = Ensemble.builder().voters(2).config("orca.mode", "orca")
                 .config(2, "metricsProvider.className", provider).config(2, "metricsProvider.httpHost", "127.0.0.1")
                 .config(2, "metricsProvider.httpPort", "" + port).start()) {
-            ZooKeeper zk = clients.connect(ensemble.server(2).address());
-            Clients.create(zk, "/counted", "");
+            Client zk = clients.connect(ensemble.server(2).address());
+            zk.add("/counted");
             long zxid = zk.exists("/counted", false).getMzxid();
 
             Map<String, Double> samples = scrape();

@@ -1,6 +1,6 @@
 package orca.scenarios.operations;
 
-import static orca.scenarios.operations.Clients.patiently;
+import static orca.scenarios.Clients.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
@@ -8,9 +8,9 @@ import java.util.List;
 import orca.faults.ensemble.Ensemble;
 import orca.faults.ensemble.Role;
 import orca.faults.ensemble.Server;
-import orca.scenarios.operations.Clients.Client;
+import orca.scenarios.Client;
+import orca.scenarios.Clients;
 import org.apache.zookeeper.Watcher.Event.KeeperState;
-import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.client.ZKClientConfig;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -27,7 +27,7 @@ class QuorumOptionsIT {
             List<Server> light = List.of(ensemble.server(1), ensemble.server(2));
             ensemble.kill(light);
             ensemble.awaitServing();
-            Clients.create(clients.connect(heavy.address()), "/alone", "");
+            clients.connect(heavy.address()).add("/alone");
 
             light.forEach(Server::start);
             ensemble.awaitServing();
@@ -45,8 +45,8 @@ class QuorumOptionsIT {
                 .start()) {
             Client turnedAway = clients.open(ensemble.awaitLeader().address(), new ZKClientConfig(), false);
 
-            ZooKeeper zk = clients.connect(ensemble.connectString());
-            Clients.create(zk, "/through-the-follower", "");
+            Client zk = clients.connect(ensemble.connectString());
+            zk.add("/through-the-follower");
 
             assertThat(zk.exists("/through-the-follower", false)).isNotNull();
             patiently().during(Duration.ofSeconds(1))

@@ -1,13 +1,14 @@
 package orca.scenarios.operations;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static orca.scenarios.operations.Clients.patiently;
+import static orca.scenarios.Clients.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import orca.faults.ensemble.Ensemble;
 import orca.faults.ensemble.Server;
-import orca.scenarios.operations.Clients.Client;
+import orca.scenarios.Client;
+import orca.scenarios.Clients;
 import org.apache.zookeeper.KeeperException.NotReadOnlyException;
 import org.apache.zookeeper.Watcher.Event.KeeperState;
 import org.apache.zookeeper.ZooKeeper;
@@ -31,20 +32,21 @@ class ReadOnlyIT {
             ensemble.awaitServing();
             Server alone = ensemble.server(1);
             Client earlier = clients.open(alone.address(), new ZKClientConfig(), true);
-            Clients.create(earlier.await(KeeperState.SyncConnected), "/kept", "value");
-            long session = earlier.zk().getSessionId();
+            earlier.await(KeeperState.SyncConnected).add("/kept", "value");
+            long session = earlier.getSessionId();
 
             ensemble.server(2).kill();
 
             earlier.await(KeeperState.ConnectedReadOnly);
             Client unwilling = clients.open(alone.address(), new ZKClientConfig(), false);
             Client later = clients.open(alone.address(), new ZKClientConfig(), true);
-            for (ZooKeeper zk : new ZooKeeper[] {earlier.zk(), later.await(KeeperState.ConnectedReadOnly)}) {
+            for (ZooKeeper zk : new ZooKeeper[] {earlier, later.await(KeeperState.ConnectedReadOnly)}) {
                 assertThat(new String(zk.getData("/kept", false, null), UTF_8)).isEqualTo("value");
                 assertThatThrownBy(() -> zk.setData("/kept", null, -1)).isInstanceOf(NotReadOnlyException.class);
                 assertThatThrownBy(() -> zk.sync("/")).isInstanceOf(NotReadOnlyException.class);
             }
-            clients.open(alone.address(), new ZKClientConfig(), true).await(KeeperState.ConnectedReadOnly).close();
+            clients.open(alone.address(), new ZKClientConfig(), true).await(KeeperState.ConnectedReadOnly)
+                    .closeSession();
             assertThat(unwilling.states()).doesNotContain(KeeperState.SyncConnected, KeeperState.ConnectedReadOnly);
             assertThat(alone.fourLetterWord("isro")).isEqualTo("ro");
             assertThat(alone.fourLetterWord("srvr")).contains("READ-ONLY mode", "Mode: read-only");
@@ -52,9 +54,9 @@ class ReadOnlyIT {
             earlier.states().clear();
             ensemble.server(2).start();
 
-            Clients.create(later.await(KeeperState.SyncConnected), "/again", "");
+            later.await(KeeperState.SyncConnected).add("/again");
             assertThat(earlier.await(KeeperState.SyncConnected).exists("/again", false)).isNotNull();
-            assertThat(earlier.zk().getSessionId()).isEqualTo(session);
+            assertThat(earlier.getSessionId()).isEqualTo(session);
         }
     }
 

@@ -1,6 +1,6 @@
 package orca.scenarios.operations;
 
-import static orca.scenarios.operations.Clients.patiently;
+import static orca.scenarios.Clients.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,7 +16,8 @@ import orca.faults.ensemble.Distribution;
 import orca.faults.ensemble.Ensemble;
 import orca.faults.ensemble.Role;
 import orca.faults.ensemble.Server;
-import orca.scenarios.operations.Clients.Client;
+import orca.scenarios.Client;
+import orca.scenarios.Clients;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException.NoAuthException;
 import org.apache.zookeeper.Watcher.Event.KeeperState;
@@ -93,7 +94,7 @@ class SaslIT {
             ensemble.server(1).start();
             ensemble.server(2).start();
             ensemble.awaitServing();
-            Clients.create(clients.connect(ensemble.server(1).address()), "/guarded", "");
+            clients.connect(ensemble.server(1).address()).add("/guarded");
 
             third.start();
             patiently().until(() -> ensemble.server(1).log().contains("User 'stranger' not found"));

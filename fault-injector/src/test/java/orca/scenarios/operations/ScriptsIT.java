@@ -1,6 +1,6 @@
 package orca.scenarios.operations;
 
-import static orca.scenarios.operations.Clients.patiently;
+import static orca.scenarios.Clients.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -10,8 +10,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import orca.scenarios.Client;
+import orca.scenarios.Clients;
 import orca.scenarios.operations.Installation.Result;
-import org.apache.zookeeper.ZooKeeper;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -44,7 +45,7 @@ class ScriptsIT {
         assertThat(orca.server("status")).isEqualTo(new Result(0, "Mode: standalone"));
         assertThat(orca.server("start").output()).contains("already running");
         ProcessHandle first = orca.process().orElseThrow();
-        Clients.create(clients.connect(address), "/note", "only in memory");
+        clients.connect(address).add("/note", "only in memory");
 
         configure("orca.mode=week");
         assertThat(orca.server("restart").output()).contains("Invalid orca.mode=week");
@@ -132,10 +133,10 @@ class ScriptsIT {
     void cleanupAndAutopurgeKeepTheNewestSnapshotsAndAllTheData() throws Exception {
         configure("snapCount=10", "preAllocSize=16");
         orca.server("start");
-        ZooKeeper zk = clients.connect(address);
+        Client zk = clients.connect(address);
         patiently().until(() -> {
             for (int i = 0; i < 10; i++) {
-                Clients.create(zk, "/" + System.nanoTime(), "");
+                zk.add("/" + System.nanoTime());
             }
             return snapshots().size() >= 7;
         });

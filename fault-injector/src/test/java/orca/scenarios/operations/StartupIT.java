@@ -1,14 +1,16 @@
 package orca.scenarios.operations;
 
-import static orca.scenarios.operations.Clients.patiently;
+import static orca.scenarios.Clients.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import orca.faults.ensemble.Distribution;
 import orca.faults.ensemble.Ensemble;
 import orca.faults.ensemble.Role;
 import orca.faults.ensemble.Server;
+import orca.scenarios.Clients;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -70,9 +72,27 @@ class StartupIT {
             assertThat(first.server("status").output()).contains("running, but not serving");
             second.server("start");
 
-            Clients.create(clients.connect("127.0.0.1:" + clientPorts[0]), "/shared", "");
+            clients.connect("127.0.0.1:" + clientPorts[0]).add("/shared");
             assertThat(clients.connect("127.0.0.1:" + clientPorts[1]).exists("/shared", false)).isNotNull();
             assertThat(second.server("status").output()).isEqualTo("Mode: leader");
+        }
+    }
+
+    @Test
+    void onlyMemberServesThoughStandaloneIsDisabled() throws Exception {
+        try (var ensemble = Ensemble.builder().voters(1).distribution(Distribution.STOCK_3_9)
+                .config("standaloneEnabled", "false")
+                .config("server.1", "127.0.0.1:" + ports.next() + ":" + ports.next()).start()) {
+            Server server = ensemble.server(1);
+            clients.connect(server.address()).add("/from-stock");
+
+            server.useDistribution(Distribution.ORCA).restart();
+            ensemble.awaitServing();
+            clients.connect(server.address()).add("/from-stock/from-orca");
+
+            server.useDistribution(Distribution.STOCK_3_9).restart();
+            ensemble.awaitServing();
+            assertThat(clients.connect(server.address()).read("/from-stock/from-orca")).isEqualTo("old");
         }
     }
 

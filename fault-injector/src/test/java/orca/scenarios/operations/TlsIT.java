@@ -1,7 +1,7 @@
 package orca.scenarios.operations;
 
+import static orca.scenarios.Clients.patiently;
 import static orca.scenarios.operations.Certificates.PASSWORD;
-import static orca.scenarios.operations.Clients.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,7 +10,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import orca.faults.ensemble.Ensemble;
 import orca.faults.ensemble.Server;
-import orca.scenarios.operations.Clients.Client;
+import orca.scenarios.Client;
+import orca.scenarios.Clients;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException.NoAuthException;
 import org.apache.zookeeper.Watcher.Event.KeeperState;
@@ -58,7 +59,7 @@ class TlsIT {
             assertThat(alice.getACL("/private", null)).extracting(ACL::getId)
                     .containsExactly(new Id("x509", "CN=alice,O=Test"));
             assertThat(alice.getData("/private", false, null)).isEqualTo(large);
-            ZooKeeper plain = clients.connect(follower.address());
+            Client plain = clients.connect(follower.address());
             assertThatThrownBy(() -> plain.getData("/private", false, null)).isInstanceOf(NoAuthException.class);
             assertThatThrownBy(() -> plain.setData("/private", null, -1)).isInstanceOf(NoAuthException.class);
             assertThat(secure("server").await(KeeperState.SyncConnected).setData("/private", null, 0)).isNotNull();
@@ -68,7 +69,7 @@ class TlsIT {
                 Client client = secure(refused);
                 patiently().until(() -> refusals(follower) > before);
                 assertThat(client.states()).doesNotContain(KeeperState.SyncConnected);
-                client.zk().close();
+                client.close();
             }
             assertThat(follower.log()).doesNotContain(PASSWORD);
         }
@@ -84,7 +85,7 @@ class TlsIT {
             assertThat(orca.server("start").output()).endsWith("STARTED");
 
             assertThat(orca.server("status").output()).isEqualTo("Mode: standalone");
-            Clients.create(secure(null).await(KeeperState.SyncConnected), "/open", "");
+            secure(null).await(KeeperState.SyncConnected).add("/open");
             assertThat(orca.output()).contains("Listening for TLS").doesNotContain("plaintext", "WARN");
         }
     }

@@ -14,6 +14,7 @@ import orca.faults.ensemble.Ensemble;
 import orca.faults.ensemble.Server;
 import orca.faults.machine.Machines;
 import orca.faults.machine.PowerCuts;
+import orca.scenarios.Client;
 import org.apache.zookeeper.data.Stat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -44,7 +45,7 @@ class BadDiskIT {
             assertThat(full.exitStatus()).hasValue(EXIT_FAILED);
             assertThat(full.log()).contains("No space left on device", Checks.files(full).toString());
             ensemble.awaitServing(others, Duration.ofMinutes(2));
-            try (var client = new Client(others.get(0))) {
+            try (var client = Client.connect(others.get(0))) {
                 client.add("/meanwhile");
             }
 

@@ -11,6 +11,7 @@ import orca.faults.ensemble.Ensemble;
 import orca.faults.ensemble.Server;
 import orca.faults.machine.Machines;
 import orca.faults.machine.PowerCuts;
+import orca.scenarios.Client;
 import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -68,7 +69,7 @@ class CatchUpIT {
         try (var ensemble = Checks.patientEnsemble("weak").config("orca.durablePaths", "/kept").start()) {
             Server old = ensemble.awaitLeader();
             List<Server> others = ensemble.followers();
-            try (var client = new Client(old)) {
+            try (var client = Client.connect(old)) {
                 client.add("/kept");
                 others.forEach(Server::pause);
                 client.add("/lost");
@@ -80,7 +81,7 @@ class CatchUpIT {
                 Files.delete(Checks.files(old).resolve("snapshot.0"));
             }
             others.forEach(Server::start);
-            try (var client = new Client(ensemble.awaitLeader(others))) {
+            try (var client = Client.connect(ensemble.awaitLeader(others))) {
                 client.add("/later");
             }
 
@@ -100,7 +101,7 @@ class CatchUpIT {
             List<Server> founders = List.of(ensemble.server(1), ensemble.server(2));
             Server late = ensemble.server(3);
             founders.forEach(Server::start);
-            try (var client = new Client(ensemble.awaitLeader())) {
+            try (var client = Client.connect(ensemble.awaitLeader())) {
                 client.add("/committed");
             }
             ensemble.kill(founders);

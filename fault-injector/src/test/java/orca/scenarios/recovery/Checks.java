@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import orca.faults.ensemble.Ensemble;
 import orca.faults.ensemble.EnsembleBuilder;
 import orca.faults.ensemble.Server;
+import orca.scenarios.Client;
 import org.apache.zookeeper.data.Stat;
 import org.awaitility.core.ConditionFactory;
 
@@ -62,7 +63,7 @@ final class Checks {
         ensemble.awaitServing(ensemble.servers(), Duration.ofMinutes(2));
         List<Map<String, Stat>> replicas = new ArrayList<>();
         for (Server server : ensemble.servers()) {
-            try (var client = new Client(server)) {
+            try (var client = Client.connect(server)) {
                 replicas.add(client.topLevel());
             }
         }

@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import orca.faults.ensemble.Server;
+import orca.scenarios.Client;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.KeeperException.Code;
 
@@ -23,7 +24,7 @@ final class Load implements AutoCloseable {
     Load(Server server, String path, int valueBytes) throws Exception {
         this.path = path;
         value = new byte[valueBytes];
-        client = new Client(server);
+        client = Client.connect(server);
         client.add(path);
     }
 

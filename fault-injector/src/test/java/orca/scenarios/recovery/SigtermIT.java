@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import orca.faults.ensemble.EnsembleBuilder;
 import orca.faults.ensemble.Server;
+import orca.scenarios.Client;
 import org.apache.zookeeper.data.Stat;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -70,7 +71,7 @@ class SigtermIT {
     }
 
     private static void assertHas(Server server, Map<String, Integer> versions) throws Exception {
-        try (var client = new Client(server)) {
+        try (var client = Client.connect(server)) {
             Map<String, Stat> znodes = client.topLevel();
             assertThat(znodes).containsKeys(versions.keySet().toArray(String[]::new));
             versions.forEach((path, version) ->

@@ -16,6 +16,7 @@ import orca.faults.agent.Controls;
 import orca.faults.ensemble.Ensemble;
 import orca.faults.ensemble.Role;
 import orca.faults.ensemble.Server;
+import orca.scenarios.Client;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.ZooDefs.Ids;
@@ -96,7 +97,7 @@ class StallIT {
 
     @Test
     void leaderWithAStalledDiskHoldsWritersBackAndStillAnswersReads() throws Exception {
-        try (var load = new Load(leader, "/load", Load.MEGABYTE); var reader = new Client(leader)) {
+        try (var load = new Load(leader, "/load", Load.MEGABYTE); var reader = Client.connect(leader)) {
             disks.get(leader).setSyncDelayMillis(FOREVER);
 
             load.start(FLOOD_MEGABYTES).awaitMore(10);
@@ -113,7 +114,7 @@ class StallIT {
 
     @Test
     void writerWhoseSocketIsNotBeingReadKeepsItsConnection() throws Exception {
-        try (var writer = new Client(follower, SESSION_TIMEOUT)) {
+        try (var writer = Client.connect(follower.address(), SESSION_TIMEOUT)) {
             writer.add("/flood");
             disks.get(leader).setSyncDelayMillis(FOREVER);
             Queue<Integer> codes = new ConcurrentLinkedQueue<>();
@@ -134,8 +135,8 @@ class StallIT {
     @ValueSource(booleans = {false, true})
     void oneStalledDiskStallsNoFreshReadAndExpiresNoSession(boolean ofTheLeader) throws Exception {
         Server slow = ofTheLeader ? leader : follower;
-        try (var idle = new Client(slow, SESSION_TIMEOUT); var here = new Client(slow);
-                var there = new Client(ofTheLeader ? follower : leader)) {
+        try (var idle = Client.connect(slow.address(), SESSION_TIMEOUT); var here = Client.connect(slow);
+                var there = Client.connect(ofTheLeader ? follower : leader)) {
             idle.create("/held", new byte[0], Ids.OPEN_ACL_UNSAFE, CreateMode.EPHEMERAL);
             disks.get(slow).setSyncDelayMillis(FOREVER);
 

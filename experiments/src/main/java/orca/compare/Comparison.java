@@ -58,7 +58,6 @@ public final class Comparison {
         }
     }
 
-    /** The systems take turns at each load, so that figures that are compared were measured seconds apart. */
     private void runTogether(List<Contender> contenders, int rounds) throws InterruptedException {
         try (var field = new Field(this::report)) {
             for (Contender contender : contenders) {
@@ -68,10 +67,7 @@ public final class Comparison {
                 if (rounds > 1) {
                     progress.say(format("Round %d of %d", round + 1, rounds));
                 }
-                for (int index = 0; index < plan.loads().size(); index++) {
-                    Load load = plan.loads().get(index);
-                    field.pass(round + index, "on " + load, trial -> measure(trial, load, field));
-                }
+                field.round(plan.loads(), plan.duration(), load -> trial -> measure(trial, load));
             }
         }
     }
@@ -105,10 +101,9 @@ public final class Comparison {
         }
     }
 
-    private void measure(Trial trial, Load load, Field field) throws InterruptedException {
+    private void measure(Trial trial, Load load) throws InterruptedException {
         var ycsb = new Ycsb(load.workload(), records);
-        Figures figures = trial.measure(() -> ClosedLoop.run(trial.sessions(), ycsb, load.inFlight(), plan.duration()),
-                field.cpuBeside(trial));
+        Figures figures = trial.measure(() -> ClosedLoop.run(trial.sessions(), ycsb, load.inFlight(), plan.duration()));
         results.add(trial.contender(), load, figures);
         progress.say(format("  %-6s %-14s %,9.0f ops/s, CPU per op %.0f us on servers and %.0f us on the client%s",
                 load, trial.contender().name(), figures.opsPerSecond(), figures.serverCpuMicrosPerOp(),

@@ -13,13 +13,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * What was measured of one contender under one load. The components' names are the keys of the JSON report.
  *
- * @param idleCores what the idle servers of other systems used meanwhile
  * @param readsWaitedShare null where no reads were counted
  * @param staleMisses reads of a newly inserted record that the server did not have yet
  */
 public record Figures(double opsPerSecond, double p50Micros, double p99Micros, double serverCpuMicrosPerOp,
-        double clientCpuMicrosPerOp, double idleCores, @Nullable Double readsWaitedShare, long staleMisses,
-        Map<String, Long> errors) {
+        double clientCpuMicrosPerOp, @Nullable Double readsWaitedShare, long staleMisses, Map<String, Long> errors) {
 
     static Figures of(Tally tally, Duration elapsed, Meters used) {
         long answered = tally.answered();
@@ -29,7 +27,6 @@ public record Figures(double opsPerSecond, double p50Micros, double p99Micros, d
         return new Figures(answered * 1e9 / elapsed.toNanos(),
                 (double) tally.percentileMicros(50), (double) tally.percentileMicros(99),
                 used.serverCpu().toNanos() / 1e3 / answered, used.clientCpu().toNanos() / 1e3 / answered,
-                (double) used.idleCpu().toNanos() / elapsed.toNanos(),
                 used.readsServed() == 0 ? null : (double) used.readsWaited() / used.readsServed(),
                 tally.staleMisses(), tally.errors());
     }
@@ -42,7 +39,6 @@ public record Figures(double opsPerSecond, double p50Micros, double p99Micros, d
         return new Figures(median(rounds, Figures::opsPerSecond),
                 median(rounds, Figures::p50Micros), median(rounds, Figures::p99Micros),
                 median(rounds, Figures::serverCpuMicrosPerOp), median(rounds, Figures::clientCpuMicrosPerOp),
-                median(rounds, Figures::idleCores),
                 hasReads ? Double.valueOf(median(rounds, Figures::readsWaitedShare)) : null,
                 rounds.stream().mapToLong(Figures::staleMisses).sum(), errors);
     }

@@ -44,7 +44,7 @@ final class MarkdownReport {
                         row.contender().title(), count(figures.staleMisses(), "read"), row.load()));
             }
         }
-        return table + "\n" + conditions(results.plan(), results.machine()) + idleServers(results)
+        return table + "\n" + conditions(results.plan(), results.machine()) + lifetimes(results)
                 + baselines(results) + "\n" + (results.isComplete() ? "" : Text.INCOMPLETE) + grids(results)
                 + list("Stale reads, which are not errors", notes) + list("Problems", results.problems());
     }
@@ -69,20 +69,12 @@ final class MarkdownReport {
         return "\n" + table;
     }
 
-    private static String idleServers(Results results) {
-        if (!results.plan().keepsEnsemblesUp(results.machine())) {
-            return results.plan().rounds() == 1 ? ""
-                    : "Memory was too short to keep the ensembles up, so each was started anew for each round.\n";
+    private static String lifetimes(Results results) {
+        if (results.plan().keepsEnsemblesUp(results.machine())) {
+            return "Each ensemble was started and warmed once, and was frozen while another was measured.\n";
         }
-        return "All ensembles stayed up. The idle ones together used " + idleShare(results, true)
-                + " of a core beside stock, and " + idleShare(results, false) + " beside ORCA.\n";
-    }
-
-    private static String idleShare(Results results, boolean besideStock) {
-        return results.rows().stream()
-                .filter(row -> !row.contender().isCeiling() && row.contender().mode().isEmpty() == besideStock)
-                .flatMap(row -> row.rounds().stream()).mapToDouble(Figures::idleCores).average()
-                .stream().mapToObj(cores -> format("%.1f%%", 100 * cores)).findFirst().orElse("-");
+        return results.plan().rounds() == 1 ? ""
+                : "Memory was too short to keep the ensembles up, so each was started anew for each round.\n";
     }
 
     private static String conditions(Plan plan, Machine machine) {

@@ -3,9 +3,11 @@ package orca.compare;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.concurrent.TimeUnit;
+import orca.cad.Settings;
 import orca.faults.ensemble.Commands;
 import orca.faults.ensemble.Ensemble;
 import orca.faults.ensemble.EnsembleBuilder;
@@ -23,10 +25,17 @@ public final class Trial implements AutoCloseable {
     /** One tick of the kernel's accounting, which even an idle process is charged now and then. */
     private static final Duration QUIET_CPU = Duration.ofMillis(10);
     private static final int MOST_SPELLS = 200;
+    /** A follower that lapsed waits for up to 16 leases before it gets another. */
+    private static final int LEASES_TO_RECOVER = 32;
+    /** The same for all. The time limits are so long that no server takes a freeze for a failure. */
+    private static final Map<String, String> CONFIG = Map.of("snapCount", "100000", "tickTime", "2000",
+            "syncLimit", Integer.toString(Sessions.TIMEOUT_MILLIS / 2000),
+            "maxSessionTimeout", Integer.toString(Sessions.TIMEOUT_MILLIS));
 
     private final Contender contender;
     private final Ensemble ensemble;
     private @Nullable Sessions sessions;
+    private long mostLeasesHeld;
 
     /** A spell of load. It returns once all that it started has been answered. */
     public interface Work {
@@ -37,7 +46,7 @@ public final class Trial implements AutoCloseable {
     public Trial(Contender contender, int servers, Jvm jvm) {
         this.contender = contender;
         EnsembleBuilder builder = Ensemble.builder().distribution(contender.distribution()).voters(servers)
-                .jvmOptions(jvm.options()).logLevel("WARN").config("snapCount", "100000").config(contender.config());
+                .jvmOptions(jvm.options()).logLevel("WARN").config(CONFIG).config(contender.config());
         if (contender.isCeiling()) {
             builder.voters(1).program(CannedServer.class);
         }
@@ -78,27 +87,41 @@ public final class Trial implements AutoCloseable {
         }
     }
 
-    /**
-     * Whatever the servers put off beyond the last answer, such as replication or a snapshot, is charged to the work.
-     *
-     * @param idleCpu reads the CPU time of all other servers that are up
-     */
-    public Figures measure(Work work, Supplier<Duration> idleCpu) throws InterruptedException {
+    /** Stops the servers' processes, so that they use no CPU at all while another system is measured. */
+    void freeze() {
+        mostLeasesHeld = Math.max(mostLeasesHeld, leasesHeld());
+        ensemble.servers().forEach(Server::pause);
+    }
+
+    /** Returns once the servers have back the leases that ran out while they were frozen. */
+    void thaw() throws InterruptedException {
+        ensemble.servers().forEach(Server::resume);
+        long startNanos = System.nanoTime();
+        while (leasesHeld() < mostLeasesHeld) {
+            long patienceNanos = LEASES_TO_RECOVER * Settings.parse(contender.config()).leaseNanos();
+            if (System.nanoTime() - startNanos > Math.max(patienceNanos, TimeUnit.MINUTES.toNanos(1))) {
+                throw new LoadException("Only " + leasesHeld() + " of " + mostLeasesHeld + " leases came back");
+            }
+            Thread.sleep(2 * QUIET_SPELL.toMillis());
+        }
+        settle();
+    }
+
+    /** Whatever the servers put off beyond the last answer, such as a snapshot, is charged to the work. */
+    public Figures measure(Work work) throws InterruptedException {
         // Outside the readings of CPU time, because mntr has a cost.
         List<Mntr> countersBefore = counters();
-        Duration idleBefore = idleCpu.get();
         Duration serversBefore = serverCpu();
         Duration clientBefore = clientCpu();
         long startNanos = System.nanoTime();
         Tally tally = work.run();
         Duration elapsed = Duration.ofNanos(System.nanoTime() - startNanos);
         Duration client = clientCpu().minus(clientBefore);
-        Duration idle = idleCpu.get().minus(idleBefore);
         try {
             settle();
             Duration servers = serverCpu().minus(serversBefore);
             List<Mntr> counters = counters();
-            return Figures.of(tally, elapsed, new Meters(servers, client, idle,
+            return Figures.of(tally, elapsed, new Meters(servers, client,
                     sum(counters, "zk_orca_reads_served") - sum(countersBefore, "zk_orca_reads_served"),
                     sum(counters, "zk_orca_reads_waited") - sum(countersBefore, "zk_orca_reads_waited")));
         } catch (LoadException | EnsembleException e) {
@@ -137,6 +160,7 @@ public final class Trial implements AutoCloseable {
     @Override
     public void close() {
         try (ensemble) {
+            ensemble.servers().forEach(Server::resume);
             disconnect();
         }
     }
@@ -151,6 +175,10 @@ public final class Trial implements AutoCloseable {
                 return;
             }
         }
+    }
+
+    private long leasesHeld() {
+        return sum(counters(), "zk_orca_lease_held");
     }
 
     private List<Mntr> counters() {

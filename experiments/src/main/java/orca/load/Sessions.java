@@ -14,7 +14,8 @@ import org.apache.zookeeper.client.ZKClientConfig;
 
 /** Sessions of the stock client, pinned to some servers in turn. The servers may be anywhere. */
 public final class Sessions implements AutoCloseable {
-    public static final int TIMEOUT_MILLIS = 30_000;
+    /** Long enough to outlive the freezing of its servers, if they grant it. A week would overflow in the client. */
+    public static final int TIMEOUT_MILLIS = (int) TimeUnit.DAYS.toMillis(4);
 
     private static final Duration PATIENCE = Duration.ofSeconds(60);
     /** Below the backlog of a stock server's socket, beyond which the kernel drops attempts for a second. */
@@ -29,8 +30,9 @@ public final class Sessions implements AutoCloseable {
         return open(addresses, count, new ZKClientConfig());
     }
 
-    /** Returns once all are connected. */
+    /** Returns once all are connected. Sets a time limit for blocking calls in {@code config}. */
     public static Sessions open(List<String> addresses, int count, ZKClientConfig config) throws InterruptedException {
+        config.setProperty(ZKClientConfig.ZOOKEEPER_REQUEST_TIMEOUT, Long.toString(PATIENCE.toMillis()));
         var opened = new Sessions();
         try {
             while (opened.size() < count) {

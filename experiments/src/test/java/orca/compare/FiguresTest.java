@@ -11,8 +11,7 @@ import org.apache.zookeeper.KeeperException.Code;
 import org.junit.jupiter.api.Test;
 
 class FiguresTest {
-    private static final Meters USED = new Meters(Duration.ofMillis(5), Duration.ofMillis(1),
-            Duration.ofMillis(20), 40, 10);
+    private static final Meters USED = new Meters(Duration.ofMillis(5), Duration.ofMillis(1), 40, 10);
     private static final Outcome EXPIRED = Outcome.of(Code.SESSIONEXPIRED.intValue());
 
     private final Tally tally = new Tally();
@@ -30,7 +29,7 @@ class FiguresTest {
         tally.add(session);
 
         assertThat(Figures.of(tally, Duration.ofSeconds(2), USED)).isEqualTo(
-                new Figures(50, 50, 99, 50, 10, 0.01, 0.25, 1, Map.of("WRONG_ANSWER", 1L, "SESSIONEXPIRED", 2L)));
+                new Figures(50, 50, 99, 50, 10, 0.25, 1, Map.of("WRONG_ANSWER", 1L, "SESSIONEXPIRED", 2L)));
     }
 
     @Test

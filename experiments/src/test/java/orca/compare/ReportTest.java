@@ -32,7 +32,7 @@ class ReportTest {
         results.add(NEW, W, figures(2000));
         results.add(OLD, D, figures(1000));
         results.add(NEW, D, figures(2000));
-        results.add(ORCA, D, new Figures(9000, 250, 1500, 40, 30, 0.02, 0.125, 7, Map.of()));
+        results.add(ORCA, D, new Figures(9000, 250, 1500, 40, 30, 0.125, 7, Map.of()));
 
         String report = results.markdown().replaceAll(" +", " ").replaceAll("--+", "--");
 
@@ -54,7 +54,7 @@ class ReportTest {
                 10 sessions, 10,000 records of 1,000 bytes, 60 s of warm-up, 15 s per load, \
                 medians of 3 interleaved rounds.
                 ORCA ran with orca.replication=sync.
-                All ensembles stayed up. The idle ones together used 3.0% of a core beside stock, and 2.0% beside ORCA.
+                Each ensemble was started and warmed once, and was frozen while another was measured.
                 Ratios are to the fastest stock system with forceSync=yes in this run: \
                 ZooKeeper 3.4.14 on W; ZooKeeper 3.9.6 on Dx100.
                 This report is incomplete: some figures or rounds are missing.
@@ -68,7 +68,7 @@ class ReportTest {
     @Test
     void medianDoesNotHideTheErrorsOfOneRound() throws Exception {
         results.add(ORCA, W, figures(900));
-        results.add(ORCA, W, new Figures(100, 1, 1, 1, 1, 0, null, 0, Map.of("CONNECTIONLOSS", 4L)));
+        results.add(ORCA, W, new Figures(100, 1, 1, 1, 1, null, 0, Map.of("CONNECTIONLOSS", 4L)));
         results.add(ORCA, W, figures(800));
 
         JsonNode report = new ObjectMapper().readTree(results.json());
@@ -108,6 +108,6 @@ class ReportTest {
     }
 
     private static Figures figures(double opsPerSecond) {
-        return new Figures(opsPerSecond, 1000, 2000, 300, 30, 0.03, null, 0, Map.of());
+        return new Figures(opsPerSecond, 1000, 2000, 300, 30, null, 0, Map.of());
     }
 }

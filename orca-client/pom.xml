@@ -19,6 +19,12 @@
       <groupId>org.apache.zookeeper</groupId>
       <artifactId>zookeeper</artifactId>
     </dependency>
+    <!-- The ZooKeeper client's TLS transport refers to these classes. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-classes-epoll</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <!-- The ZooKeeper client's class files mention these annotations, and javac warns when it cannot see them. -->
     <dependency>
       <groupId>com.github.spotbugs</groupId>

@@ -72,6 +72,7 @@ public final class Consistency {
                 new IllegalArgumentException("\"" + text + "\" is none of " + named + " or bounded:MILLISECONDS"));
     }
 
+    /** Which level it is. */
     public Kind kind() {
         return kind;
     }

@@ -83,7 +83,7 @@ final class Link {
     }
 
     void failed(long boundNanos) {
-        failedBoundNanos = boundNanos;
+        failedBoundNanos = Math.max(failedBoundNanos, boundNanos);
     }
 
     boolean isOverdue(long nowNanos) {
@@ -154,7 +154,7 @@ final class Link {
                     event -> changed(opened, event));
             options.credentials().forEach(each -> fresh.addAuthInfo(each.getKey(), each.getValue()));
             handle = fresh;
-        } catch (IOException | IllegalArgumentException e) {
+        } catch (IOException | RuntimeException e) {
             refuse(e.toString());
         }
     }

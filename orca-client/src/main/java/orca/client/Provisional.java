@@ -20,7 +20,7 @@ final class Provisional {
     private final NavigableMap<Long, Long> lastByEpoch = new TreeMap<>();
     private long epoch;
     private EpochRecord record = EpochRecord.NONE;
-    /** The highest index known to be durable in an epoch that still has writes here, or had last. */
+    /** The highest index that was seen to be durable while writes of its epoch were waiting here. */
     private long durableIndex;
     private volatile @Nullable Loss loss;
 

@@ -24,8 +24,12 @@ public final class Write {
     /** Matches whatever version a node has. */
     public static final int ANY_VERSION = -1;
 
-    /** One operation, whose request is made from the path with its chroot. */
-    record Step(int type, String path, Function<String, Record> request) {
+    /**
+     * One operation, whose request is made from the path with its chroot.
+     *
+     * @param numbered whether the server appends a number to the path, which may be all of the node's name
+     */
+    record Step(int type, String path, boolean numbered, Function<String, Record> request) {
         /** Whether it changes which nodes exist. */
         boolean reshapes() {
             return type == OpCode.create2 || type == OpCode.delete;
@@ -59,7 +63,7 @@ public final class Write {
         }
         PathUtils.validatePath(path, mode.isSequential());
         List<ACL> copy = List.copyOf(acl);
-        return new Write(List.of(new Step(OpCode.create2, path,
+        return new Write(List.of(new Step(OpCode.create2, path, mode.isSequential(),
                 full -> new CreateRequest(full, data, copy, mode.toFlag()))), false, false);
     }
 
@@ -119,6 +123,6 @@ public final class Write {
 
     private static Write of(int type, String path, Function<String, Record> request) {
         PathUtils.validatePath(path);
-        return new Write(List.of(new Step(type, path, request)), false, false);
+        return new Write(List.of(new Step(type, path, false, request)), false, false);
     }
 }

@@ -14,14 +14,12 @@ import org.apache.jute.BinaryOutputArchive;
 import org.apache.jute.InputArchive;
 import org.apache.jute.OutputArchive;
 import org.apache.jute.Record;
-import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.MultiResponse;
 import org.apache.zookeeper.OpResult;
 import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.data.Stat;
-import org.apache.zookeeper.proto.CreateRequest;
 import org.apache.zookeeper.proto.MultiHeader;
 import org.jspecify.annotations.Nullable;
 
@@ -85,11 +83,13 @@ final class WriteCall extends Call<WriteResult> {
         return null;
     }
 
-    /** The number of a sequential node may be all of its name. */
+    /** Whether it was sent, and its caller still waits for the server's answer. */
+    boolean isInFlight() {
+        return sent && !result.isDone();
+    }
+
     private String fullPath(Write.Step step) {
-        boolean numbered = step.request().apply("") instanceof CreateRequest create
-                && CreateMode.fromFlag(create.getFlags(), CreateMode.PERSISTENT).isSequential();
-        return numbered ? dispatcher.chroot.prefix() + step.path() : dispatcher.chroot.add(step.path());
+        return step.numbered() ? dispatcher.chroot.prefix() + step.path() : dispatcher.chroot.add(step.path());
     }
 
     private void encode(OutputArchive out) throws IOException {
@@ -120,6 +120,10 @@ final class WriteCall extends Call<WriteResult> {
     }
 
     private void answered(Status status, int code, Packet<Reply> packet) {
+        if (result.isDone()) {
+            // Its caller was never told that it succeeded, and so is owed nothing if it is lost.
+            return;
+        }
         if (code == Packet.OTHER_EPOCH || Packet.isBroken(code)) {
             // A session that ends is replaced, so to the caller that too is only a lost connection.
             result.completeExceptionally(KeeperException.create(Code.CONNECTIONLOSS, write.steps.get(0).path()));

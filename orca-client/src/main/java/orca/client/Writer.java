@@ -5,7 +5,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.zookeeper.KeeperException;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Writer {
     private final Router router;
     private final Queue<WriteCall> waiting = new ArrayDeque<>();
-    private final AtomicInteger inFlight = new AtomicInteger();
+    private final Queue<WriteCall> sent = new ArrayDeque<>();
     private @Nullable Link current;
 
     Writer(Router router) {
@@ -37,6 +36,9 @@ final class Writer {
     }
 
     private synchronized Map<WriteCall, KeeperException> sendWaiting() {
+        while (!sent.isEmpty() && !sent.element().isInFlight()) {
+            sent.remove();
+        }
         Link.Ready server = waiting.isEmpty() ? null : server();
         if (server == null) {
             return Map.of();
@@ -45,10 +47,10 @@ final class Writer {
         Map<WriteCall, KeeperException> failures = new LinkedHashMap<>();
         for (WriteCall call = waiting.poll(); call != null; call = waiting.poll()) {
             if (!call.result.isDone()) {
-                inFlight.incrementAndGet();
-                var unused = call.result.whenComplete((done, failure) -> inFlight.decrementAndGet());
                 KeeperException failure = call.send(server);
-                if (failure != null) {
+                if (failure == null) {
+                    sent.add(call);
+                } else {
                     failures.put(call, failure);
                 }
             }
@@ -57,7 +59,7 @@ final class Writer {
     }
 
     private Link.@Nullable Ready server() {
-        if (current != null && inFlight.get() > 0) {
+        if (current != null && !sent.isEmpty()) {
             return current.ready();
         }
         List<Link.Ready> candidates = router.candidates(List.of());

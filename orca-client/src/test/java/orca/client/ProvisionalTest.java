@@ -2,10 +2,7 @@ package orca.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.Map;
-import java.util.TreeMap;
 import orca.cad.EpochRecord;
-import orca.cad.Mode;
 import orca.cad.Zxids;
 import org.junit.jupiter.api.Test;
 
@@ -64,6 +61,6 @@ class ProvisionalTest {
     }
 
     private static EpochRecord endingAt(long end) {
-        return new EpochRecord(2, Mode.ORCA, 400, new TreeMap<>(Map.of(1L, end)));
+        return EpochRecord.parse("epoch=2\nmode=orca\nleaseMs=400\nend=" + Zxids.hex(end) + "\n");
     }
 }

@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
+import orca.cad.Zxids;
 import orca.client.Consistency;
 import orca.client.OrcaClient;
 import orca.client.OrcaException;
@@ -19,10 +21,15 @@ import orca.client.Write;
 import orca.client.WriteResult;
 import orca.faults.ensemble.Distribution;
 import orca.faults.ensemble.Ensemble;
+import orca.faults.measure.WireSession;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.ZooDefs.Ids;
+import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.data.ACL;
+import org.apache.zookeeper.proto.ExistsRequest;
+import org.apache.zookeeper.proto.RequestHeader;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -32,6 +39,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The client's surface, against one server. */
 class ClientIT {
     private static final byte[] DATA = "data".getBytes(UTF_8);
+    private static final int ENVELOPE = 0x4f52;
     private static Ensemble ensemble;
 
     @BeforeAll
@@ -139,6 +147,22 @@ class ClientIT {
     }
 
     @Test
+    void serverAnswersAnEnvelopeThatItCannotHonourAndGoesOn() throws Exception {
+        long epoch = Zxids.epoch(durableIndex());
+        try (var session = new WireSession(ensemble.server(1))) {
+            session.send(new RequestHeader(1, ENVELOPE));
+            assertThat(session.reply().getErr()).as("cut short").isEqualTo(Code.UNIMPLEMENTED.intValue());
+
+            assertThat(ask(session, OpCode.createSession, epoch, 0, -1)).isEqualTo(Code.UNIMPLEMENTED.intValue());
+            assertThat(ask(session, ENVELOPE, epoch, 0, -1)).isEqualTo(Code.UNIMPLEMENTED.intValue());
+            assertThat(ask(session, OpCode.exists, epoch, 0, -2)).isEqualTo(Code.BADARGUMENTS.intValue());
+            assertThat(ask(session, OpCode.exists, epoch, Long.MAX_VALUE, -1)).as("behind").isEqualTo(-0x4f01);
+            assertThat(ask(session, OpCode.delete, epoch + 1, 0, -1)).as("other epoch").isEqualTo(-0x4f02);
+            assertThat(ask(session, OpCode.exists, epoch, 0, Long.MAX_VALUE - 1)).isZero();
+        }
+    }
+
+    @Test
     void closedClientFailsAtOnce() throws Exception {
         OrcaClient client = under("/closed");
         client.close();
@@ -184,6 +208,14 @@ class ClientIT {
         OrcaClient client = OrcaClient.connect(ensemble.connectString() + chroot);
         client.write(Write.create("/", new byte[0]).durably());
         return client;
+    }
+
+    private static int ask(WireSession session, int type, long epoch, long minIndex, long maxAgeNanos)
+            throws IOException {
+        byte[] body = WireSession.serialize(new ExistsRequest("/", false));
+        session.send(ByteBuffer.allocate(37 + body.length).putInt(1).putInt(ENVELOPE).putInt(type).putLong(epoch)
+                .putLong(minIndex).putLong(maxAgeNanos).put((byte) 1).put(body).array());
+        return session.reply().getErr();
     }
 
     private static long durableIndex() {

@@ -25,6 +25,7 @@ final class Answer implements Record {
 
     private final List<Field> fields = new ArrayList<>();
     private long bytes;
+    private @Nullable Runnable onLeaving;
 
     /** Roughly the memory that a reply holds on to. */
     static long weigh(@Nullable Record body) {
@@ -58,7 +59,16 @@ final class Answer implements Record {
 
     /** A few fields that are made only when the reply leaves. */
     Answer late(Supplier<Answer> rest) {
-        return add(out -> rest.get().serialize(out, ""), 0);
+        Answer made = new Answer();
+        onLeaving = () -> made.record(rest.get());
+        return record(made);
+    }
+
+    /** Makes the late fields. From here on it may be serialized without the lock on the server's state. */
+    void leave() {
+        if (onLeaving != null) {
+            onLeaving.run();
+        }
     }
 
     Answer text(String value) {

@@ -40,8 +40,10 @@ final class ClientConnection extends CnxnAdapter implements Watches.Subscriber {
 
     final RequestQueue requests;
     final Outbox outbox;
-    /** Whether it is in the service's lists of those names. */
+    final Lane lane;
+    /** Whether it is in the lists of those names. */
     boolean dirty;
+    boolean waiting;
     boolean touched;
 
     private final Channel channel;
@@ -60,6 +62,7 @@ final class ClientConnection extends CnxnAdapter implements Watches.Subscriber {
         this.remote = remote;
         this.service = service;
         this.presentedZxid = presentedZxid;
+        lane = service.lane(channel.eventLoop());
         outbox = new Outbox(this, channel, service, presentedZxid);
         requests = new RequestQueue(this, service, outbox);
         addAuthInfo(new Id("ip", remote.getAddress().getHostAddress()));
@@ -128,9 +131,10 @@ final class ClientConnection extends CnxnAdapter implements Watches.Subscriber {
             action.run();
         }
         requests.advance();
+        dirty = false;
         boolean wasFull = outbox.isFull();
         if (!closed) {
-            outbox.send(inContact);
+            outbox.release(inContact);
         }
         if (wasFull && !outbox.isFull()) {
             service.markDirty(this);
@@ -230,7 +234,7 @@ final class ClientConnection extends CnxnAdapter implements Watches.Subscriber {
 
     @Override
     public void sendCloseSession() {
-        if (service.loop.isCurrent()) {
+        if (service.loop.isHeld()) {
             disableRecv();
             outbox.closeAfterQueued();
         } else {

@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.security.SecureRandom;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -36,11 +35,11 @@ public abstract class ClientPort extends ServerCnxnFactory {
     private static final Logger LOG = LoggerFactory.getLogger(ClientPort.class);
 
     private final Configuration configuration;
-    private final Loop loop = new Loop();
+    private final Loop loop;
     private final SecureRandom random = new SecureRandom();
     private final Counters counters = new Counters();
     private final FourLetterWords words = new FourLetterWords(this);
-    private final Map<InetAddress, Integer> socketsByHost = new HashMap<>();
+    private final Map<InetAddress, Integer> socketsByHost = new ConcurrentHashMap<>();
     /** The far ends of all sockets, with a session or not. */
     private final Map<Channel, InetSocketAddress> sockets = new ConcurrentHashMap<>();
     /** A burst of TLS handshakes on the event loop would hold up leases and heartbeats. */
@@ -54,6 +53,7 @@ public abstract class ClientPort extends ServerCnxnFactory {
 
     protected ClientPort(Configuration configuration) {
         this.configuration = configuration;
+        loop = new Loop(configuration.eventLoops());
     }
 
     /** Stops the server, because its state can no longer be trusted. */
@@ -115,7 +115,7 @@ public abstract class ClientPort extends ServerCnxnFactory {
 
     @Override
     public final void join() throws InterruptedException {
-        loop.netty().terminationFuture().await();
+        loop.main().terminationFuture().await();
     }
 
     @Override
@@ -220,7 +220,8 @@ public abstract class ClientPort extends ServerCnxnFactory {
     }
 
     private void listen(InetSocketAddress address, @Nullable SslContext tls) throws IOException {
-        ChannelFuture bound = new ServerBootstrap().group(loop.netty()).channel(NioServerSocketChannel.class)
+        ChannelFuture bound = new ServerBootstrap().group(loop.main(), loop.clients())
+                .channel(NioServerSocketChannel.class)
                 .option(ChannelOption.SO_REUSEADDR, true)
                 .childOption(ChannelOption.TCP_NODELAY, true)
                 .childHandler(new ChannelInitializer<Channel>() {
@@ -242,20 +243,20 @@ public abstract class ClientPort extends ServerCnxnFactory {
     private void accept(Channel channel, @Nullable SslContext tls) {
         InetSocketAddress remote = (InetSocketAddress) channel.remoteAddress();
         InetAddress host = remote.getAddress();
-        if (maxSocketsPerHost > 0 && socketsByHost.getOrDefault(host, 0) >= maxSocketsPerHost) {
-            LOG.warn("Refusing a connection from {}, which has maxClientCnxns={} already", host, maxSocketsPerHost);
-            var unused = channel.close();
-            return;
-        }
-        socketsByHost.merge(host, 1, Integer::sum);
-        sockets.put(channel, remote);
+        int fromHost = socketsByHost.merge(host, 1, Integer::sum);
         var unused = channel.closeFuture().addListener(closed -> {
             socketsByHost.computeIfPresent(host, (key, count) -> count == 1 ? null : count - 1);
             sockets.remove(channel);
         });
+        if (maxSocketsPerHost > 0 && fromHost > maxSocketsPerHost) {
+            LOG.warn("Refusing a connection from {}, which has maxClientCnxns={} already", host, maxSocketsPerHost);
+            var unusedClose = channel.close();
+            return;
+        }
+        sockets.put(channel, remote);
         if (tls != null) {
             channel.pipeline().addLast(tls.newHandler(channel.alloc(), handshakes));
         }
-        channel.pipeline().addLast(new ClientDecoder(this));
+        loop.attach(channel, new ClientDecoder(this));
     }
 }

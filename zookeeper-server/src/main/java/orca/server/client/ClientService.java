@@ -2,13 +2,13 @@ package orca.server.client;
 
 import io.netty.util.collection.LongObjectHashMap;
 import io.netty.util.collection.LongObjectMap;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 import orca.cad.Level;
 import orca.cad.Policy;
@@ -28,7 +28,7 @@ public final class ClientService {
 
     /** What the role provides. */
     public interface Host extends Sequencer {
-        /** Has {@link #progress} called before the event loop next sleeps. */
+        /** Has a turn run, and {@link #resume} called, before the main loop next sleeps. */
         void wake();
 
         /** The lines that this role adds to {@code mntr}. */
@@ -51,7 +51,7 @@ public final class ClientService {
     private final int maxWritesInFlight;
     private final LongObjectMap<ClientConnection> bySession = new LongObjectHashMap<>();
     private final Set<ClientConnection> waiting = new LinkedHashSet<>();
-    private final Queue<ClientConnection> dirty = new ArrayDeque<>();
+    private final Map<Executor, Lane> lanes = new HashMap<>();
     private final List<ClientConnection> touched = new ArrayList<>();
 
     private @Nullable Horizon horizon;
@@ -85,26 +85,17 @@ public final class ClientService {
         }
     }
 
-    /** Resumes what was waiting, and writes to the sockets. */
-    public void progress(long nowNanos) {
-        boolean inContact = replica.isInContact(nowNanos);
-        if (!waiting.isEmpty()) {
-            Horizon now = new Horizon(replica.durableIndex(), replica.replicatedIndex(), replica.passedBarrier(),
-                    roomMade, inContact);
-            if (!now.equals(horizon)) {
-                horizon = now;
-                waiting.forEach(this::markDirty);
-            }
-        } else {
+    /** Has the waiting connections look again, if anything that they can wait for has moved. */
+    public void resume(long nowNanos) {
+        if (waiting.isEmpty()) {
             horizon = null;
+            return;
         }
-        for (ClientConnection connection = dirty.poll(); connection != null; connection = dirty.poll()) {
-            connection.dirty = false;
-            if (connection.progress(inContact)) {
-                waiting.add(connection);
-            } else if (!waiting.isEmpty()) {
-                waiting.remove(connection);
-            }
+        Horizon now = new Horizon(replica.durableIndex(), replica.replicatedIndex(), replica.passedBarrier(), roomMade,
+                replica.isInContact(nowNanos));
+        if (!now.equals(horizon)) {
+            horizon = now;
+            waiting.forEach(this::markDirty);
         }
     }
 
@@ -116,6 +107,32 @@ public final class ClientService {
             sink.accept(connection.getSessionId(), connection.getSessionTimeout());
         }
         touched.clear();
+    }
+
+    /** Lets each connection do whatever has become possible. */
+    void progress(List<ClientConnection> connections) {
+        boolean inContact = replica.isInContact(loop.nowNanos());
+        if (!inContact) {
+            // Contact may be back before a turn has seen that it was lost.
+            horizon = null;
+        }
+        for (ClientConnection connection : connections) {
+            boolean waits = connection.progress(inContact);
+            if (waits && !connection.waiting) {
+                waiting.add(connection);
+            } else if (!waits && connection.waiting) {
+                waiting.remove(connection);
+            }
+            connection.waiting = waits;
+        }
+    }
+
+    Lane lane(Executor eventLoop) {
+        return lanes.computeIfAbsent(eventLoop, key -> new Lane(this, key));
+    }
+
+    void halt(Throwable cause) {
+        port.halt(cause);
     }
 
     void closeSession(long sessionId) {
@@ -143,13 +160,14 @@ public final class ClientService {
         watches.removeAll(connection);
         port.closed(connection);
         markDirty(connection);
+        // The writes that it had in flight no longer take up room.
+        sequencer.wake();
     }
 
     void markDirty(ClientConnection connection) {
         if (!connection.dirty) {
             connection.dirty = true;
-            dirty.add(connection);
-            sequencer.wake();
+            connection.lane.add(connection);
         }
     }
 

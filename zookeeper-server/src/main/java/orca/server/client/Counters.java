@@ -2,7 +2,7 @@ package orca.server.client;
 
 import java.util.Map;
 
-/** Counts for the life of the process. Only the event loop touches them. */
+/** Counts for the life of the process. The lock on the server's state guards them. */
 public final class Counters {
     long readsServed;
     /** Reads that took a barrier, or whose answer was held for the durable-index. */

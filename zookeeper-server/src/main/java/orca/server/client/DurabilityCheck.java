@@ -1,13 +1,13 @@
 package orca.server.client;
 
 import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
 import java.util.List;
 import orca.cad.Level;
 import orca.cad.Policy;
 import orca.cad.Replica;
 import orca.server.storage.Database;
 import orca.server.storage.LogEntry;
-import orca.server.storage.Tree;
 import orca.server.wire.Fields;
 import orca.server.wire.Opcodes;
 import orca.server.wire.Write;
@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** Upstream's final processor, with each answer tied to the update-index of what it reveals. */
 final class DurabilityCheck extends FinalRequestProcessor {
     private final ZooKeeperServer server;
-    private final Tree tree;
-    private final NewerReads newerReads;
+    private final Database database;
+    private final OtherReads otherReads;
     private final Replica replica;
     private final Policy policy;
     /** Where this server's role began. What came before may not be durable, and left no note of its ACL changes. */
@@ -36,8 +36,8 @@ final class DurabilityCheck extends FinalRequestProcessor {
         this.server = server;
         this.replica = replica;
         this.policy = policy;
-        tree = database.tree();
-        newerReads = new NewerReads(database);
+        this.database = database;
+        otherReads = new OtherReads(database);
         floorIndex = replica.appliedIndex();
         appliedIndex = floorIndex;
     }
@@ -48,20 +48,12 @@ final class DurabilityCheck extends FinalRequestProcessor {
 
     /** Executes a read at once. Its answer leaves when the state that it shows is durable. */
     void read(Request request, ClientConnection client) {
-        boolean allDurable = replica.hasReached(policy.revealLevel(), appliedIndex);
-        client.outbox.expect(policy.revealLevel(), allDurable ? appliedIndex : updateIndex(request), false);
-        switch (request.type) {
-            case OpCode.getData, OpCode.getChildren, OpCode.getChildren2, OpCode.getACL, OpCode.sync ->
-                    processRequest(request);
-            case OpCode.exists -> {
-                // Upstream checks no ACL here, and so shows the Stat of any node to anyone.
-                if (newerReads.access(path(request), client) == Code.NOAUTH) {
-                    client.answer(request, "EXIS", Code.NOAUTH.intValue(), null);
-                } else {
-                    processRequest(request);
-                }
-            }
-            default -> newerReads.execute(request, client);
+        try {
+            execute(request, client);
+        } catch (BufferUnderflowException | IllegalArgumentException e) {
+            // A list of watches may have been restored in part.
+            expect(client, appliedIndex);
+            client.answer(request, "NA", Code.MARSHALLINGERROR.intValue(), null);
         }
     }
 
@@ -77,33 +69,44 @@ final class DurabilityCheck extends FinalRequestProcessor {
         WriteReplies.send(client, request, write, apply(entry), receipt);
     }
 
-    private long updateIndex(Request request) {
-        return Math.max(floorIndex, switch (request.type) {
-            case OpCode.getData, OpCode.exists, OpCode.getChildren, OpCode.getChildren2, OpCode.getACL ->
-                    tree.updateIndex(path(request), request.type == OpCode.getChildren);
-            case Opcodes.MULTI_READ -> multiReadIndex(request);
-            case Opcodes.WHO_AM_I, Opcodes.RECONFIG -> 0;
-            // The rest tell of many paths, and those about watches do so even by silence.
-            default -> appliedIndex;
-        });
-    }
-
-    private long multiReadIndex(Request request) {
-        try {
-            return NewerReads.parts(request.request.duplicate()).stream()
-                    .mapToLong(part -> tree.updateIndex(part.getKey(), part.getValue() == OpCode.getChildren))
-                    .max().orElse(0);
-        } catch (BufferUnderflowException | IllegalArgumentException e) {
-            return 0;
+    private void execute(Request request, ClientConnection client) {
+        ByteBuffer in = request.request;
+        switch (request.type) {
+            case OpCode.getData, OpCode.exists, OpCode.getChildren, OpCode.getChildren2 -> {
+                NodeRead read = NodeRead.read(request.type, in);
+                expect(client, updateIndex(read.type(), read.path()));
+                NodeRead.Result result = read.execute(database, client);
+                client.answer(request, read.name(), result.code().intValue(), result.body());
+            }
+            case Opcodes.MULTI_READ -> {
+                List<NodeRead> parts = NodeRead.readAll(in);
+                expect(client, parts.stream().mapToLong(part -> updateIndex(part.type(), part.path())).max().orElse(0));
+                otherReads.multiRead(request, parts, client);
+            }
+            case OpCode.getACL -> {
+                expect(client, updateIndex(request.type, Fields.string(in.duplicate())));
+                processRequest(request);
+            }
+            case OpCode.sync -> {
+                expect(client, appliedIndex);
+                processRequest(request);
+            }
+            default -> {
+                // The rest tell of many paths, and those about watches do so even by silence.
+                boolean tellsNothing = request.type == Opcodes.WHO_AM_I || request.type == Opcodes.RECONFIG;
+                expect(client, tellsNothing ? 0 : appliedIndex);
+                otherReads.execute(request, client);
+            }
         }
     }
 
-    /** The path that a read begins with. A malformed one is refused when it executes. */
-    private static String path(Request request) {
-        try {
-            return Fields.string(request.request.duplicate());
-        } catch (BufferUnderflowException e) {
-            return "";
-        }
+    private void expect(ClientConnection client, long updateIndex) {
+        client.outbox.expect(policy.revealLevel(), Math.max(floorIndex, updateIndex), false);
+    }
+
+    /** The tree is asked only while some of it may not be shown. */
+    private long updateIndex(int type, String path) {
+        return replica.hasReached(policy.revealLevel(), appliedIndex) ? appliedIndex
+                : database.tree().updateIndex(path, type == OpCode.getChildren);
     }
 }

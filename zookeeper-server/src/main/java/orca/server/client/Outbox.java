@@ -4,6 +4,8 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import orca.cad.Level;
 import orca.cad.OutputGate;
 import orca.server.wire.Jute;
@@ -21,7 +23,8 @@ final class Outbox {
     /** Persistent watches cannot be made to wait, so with this much unsent the connection is closed. */
     private static final long MAX_EVENT_BYTES = Math.max(64L << 20, 80L * BinaryInputArchive.maxBuffer);
     private static final int WRITE_BYTES = 1 << 16;
-    private static final int REPLY_HEADER_BYTES = 20;
+    /** More than any reply needs beside what {@link Answer#weigh} counts. */
+    private static final int REPLY_BYTES = 128;
     private static final int EVENT_XID = -1;
     private static final int PING_XID = -2;
 
@@ -39,6 +42,9 @@ final class Outbox {
     private final ClientService service;
     private final OutputGate<Message> gate;
 
+    /** What has passed the gate. Only the socket's own loop touches it. */
+    private final List<Message> released = new ArrayList<>();
+    private long releasedBytes;
     private Level level = Level.MEMORY;
     private long reveals;
     private boolean acknowledges;
@@ -106,56 +112,84 @@ final class Outbox {
         return gate.isEmpty() && unansweredPings == 0;
     }
 
-    /** Sends what may leave, as far as the socket takes it. */
-    void send(boolean inContact) {
-        boolean more = !overflowed;
-        while (more && channel.isWritable() && !isEmpty()) {
-            ByteBuf out = channel.alloc().ioBuffer(
-                    (int) Math.min(gate.heldBytes() + REPLY_HEADER_BYTES, 2L * WRITE_BYTES));
-            for (; connected && inContact && unansweredPings > 0 && out.writerIndex() < WRITE_BYTES;
-                    unansweredPings--) {
-                write(new Reply(new ReplyHeader(PING_XID, 0, 0), null), out);
-            }
-            while (more && out.writerIndex() < WRITE_BYTES) {
-                Message message = gate.release();
-                if (message instanceof Close) {
-                    var unused = channel.writeAndFlush(out).addListener(ChannelFutureListener.CLOSE);
-                    return;
-                }
-                more = message != null;
-                if (message != null) {
-                    write(message, out);
-                }
-            }
-            if (out.isReadable()) {
-                var unused = channel.writeAndFlush(out, channel.voidPromise());
-            } else {
-                out.release();
-            }
+    /** Takes from the gate what may leave, as far as one write goes. The socket's loop then calls {@link #write}. */
+    void release(boolean inContact) {
+        if (overflowed || !channel.isWritable()) {
+            return;
         }
+        while (releasedBytes < WRITE_BYTES) {
+            long heldBytes = gate.heldBytes();
+            Message message = connected && inContact && unansweredPings > 0 ? nextPingReply() : nextFromGate();
+            if (message == null) {
+                return;
+            }
+            released.add(message);
+            releasedBytes += Math.max(REPLY_BYTES, heldBytes - gate.heldBytes());
+            if (message instanceof Close) {
+                return;
+            }
+            connection.countSent();
+        }
+        service.markDirty(connection);
     }
 
-    private void write(Message message, ByteBuf out) {
-        connection.countSent();
+    /** Serializes and sends what was released. It needs no lock. */
+    void write() {
+        if (released.isEmpty()) {
+            return;
+        }
+        ByteBuf out = channel.alloc().ioBuffer((int) releasedBytes);
+        for (Message message : released) {
+            serialize(message, out);
+        }
+        boolean closes = released.get(released.size() - 1) instanceof Close;
+        released.clear();
+        releasedBytes = 0;
+        var unused = closes ? channel.writeAndFlush(out).addListener(ChannelFutureListener.CLOSE)
+                : channel.writeAndFlush(out, channel.voidPromise());
+    }
+
+    private Message nextPingReply() {
+        unansweredPings--;
+        return new Reply(new ReplyHeader(PING_XID, 0, 0), null);
+    }
+
+    private @Nullable Message nextFromGate() {
+        Message message = gate.release();
+        if (message instanceof Reply reply) {
+            ReplyHeader header = reply.header();
+            if (header.getXid() != EVENT_XID && header.getZxid() != 0) {
+                header.setZxid(gate.headerIndex());
+            }
+            if (reply.body() instanceof Answer answer) {
+                answer.leave();
+            }
+        }
+        connected |= message instanceof Framed;
+        return message;
+    }
+
+    private static void serialize(Message message, ByteBuf out) {
         if (message instanceof Reply reply) {
             int start = out.writerIndex();
             ReplyHeader header = reply.header();
-            out.writeInt(0).writeInt(header.getXid());
-            boolean keepsZxid = header.getXid() == EVENT_XID || header.getZxid() == 0;
-            out.writeLong(keepsZxid ? header.getZxid() : gate.headerIndex()).writeInt(header.getErr());
+            out.writeInt(0).writeInt(header.getXid()).writeLong(header.getZxid()).writeInt(header.getErr());
             if (reply.body() != null) {
                 Jute.write(reply.body(), out);
             }
             out.setInt(start, out.writerIndex() - start - Integer.BYTES);
         } else if (message instanceof Framed framed) {
             out.writeBytes(framed.frame());
-            connected = true;
         }
     }
 
     private boolean add(Message message, int bodyBytes, Level needed, long index, boolean acknowledgesWrite) {
+        boolean waits = gate.add(new OutputGate.Item<>(message, bodyBytes + REPLY_BYTES, needed, index,
+                service.check.appliedIndex(), acknowledgesWrite));
+        if (waits) {
+            service.sequencer.wake();
+        }
         service.markDirty(connection);
-        return gate.add(new OutputGate.Item<>(message, bodyBytes + 128, needed, index, service.check.appliedIndex(),
-                acknowledgesWrite));
+        return waits;
     }
 }

@@ -24,7 +24,7 @@ import org.apache.zookeeper.server.quorum.QuorumPeerConfig.ConfigException;
  */
 public record Configuration(Settings settings, boolean secretPasswords, Membership membership,
         Optional<Address> clientAddress, Optional<TlsSettings> tls, Optional<MetricsSettings> metrics,
-        Map<String, String> upstreamKeys, List<String> warnings) {
+        int eventLoops, Map<String, String> upstreamKeys, List<String> warnings) {
 
     /** As upstream has it: a system property with no prefix, and no key of the file. */
     public static final String READ_ONLY_PROPERTY = "readonlymode.enabled";
@@ -33,6 +33,8 @@ public record Configuration(Settings settings, boolean secretPasswords, Membersh
     private static final String CLIENT_PORT = "clientPort";
     private static final String CLIENT_HOST = "clientPortAddress";
     private static final int DEFAULT_MAX_SESSION_TICKS = 20;
+    private static final int MAX_EVENT_LOOPS = 256;
+    private static final int MAX_DEFAULT_EVENT_LOOPS = 9;
 
     public static Configuration read(String file) throws ConfigException {
         return checked(() -> read(Path.of(file), System.getProperties()));
@@ -57,8 +59,8 @@ public record Configuration(Settings settings, boolean secretPasswords, Membersh
             throw new IllegalArgumentException("secureClientPort and dynamicConfigFile need a configuration file");
         }
         return new Configuration(settings(values, System.getProperties()), values.flag(SECRET_PASSWORDS, false),
-                Membership.none(), Optional.empty(), Optional.empty(), MetricsSettings.read(values), Map.of(),
-                warnings);
+                Membership.none(), Optional.empty(), Optional.empty(), MetricsSettings.read(values), eventLoops(values),
+                Map.of(), warnings);
     }
 
     public boolean speaksOnlyTls() {
@@ -100,7 +102,7 @@ public record Configuration(Settings settings, boolean secretPasswords, Membersh
         tls.ifPresent(unused -> upstream.putIfAbsent("authProvider.x509", X509AuthenticationProvider.class.getName()));
         completeSessionTimeouts(values, upstream);
         return new Configuration(settings, values.flag(SECRET_PASSWORDS, false), membership, client, tls,
-                MetricsSettings.read(values), upstream, warnings);
+                MetricsSettings.read(values), eventLoops(values), upstream, warnings);
     }
 
     private static Values merge(Map<String, String> file, Properties system, List<String> warnings) {
@@ -130,6 +132,13 @@ public record Configuration(Settings settings, boolean secretPasswords, Membersh
                     + settings.mode().key() + "; it is allowed only with classic and weak");
         }
         return settings;
+    }
+
+    /** With few cores, handing work from loop to loop costs more than it gains. */
+    private static int eventLoops(Values values) {
+        int cores = Runtime.getRuntime().availableProcessors();
+        return values.number("eventLoops", 1, MAX_EVENT_LOOPS)
+                .orElse(cores < 4 ? 1 : Math.min(1 + cores / 2, MAX_DEFAULT_EVENT_LOOPS));
     }
 
     private static Optional<Address> clientAddress(Values values, Membership membership) {

@@ -27,7 +27,7 @@ final class Keys {
             "quorum.auth.kerberos.servicePrincipal");
 
     private static final Set<String> NUMBERS = Set.of("snapCount", "preAllocSize", "globalOutstandingLimit",
-            "cnxTimeout", "ipReachableTimeout", "fsync.warningthresholdms");
+            "cnxTimeout", "ipReachableTimeout", "fsync.warningthresholdms", "eventLoops");
     private static final Set<String> FLAGS = Set.of("tcpKeepAlive", "observer.syncEnabled", "allowSaslFailedClients",
             "kerberos.removeHostFromPrincipal", "kerberos.removeRealmFromPrincipal", "requireKerberosConfig",
             "extendedTypesEnabled", "standaloneEnabled");

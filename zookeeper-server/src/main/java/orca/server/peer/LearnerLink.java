@@ -123,6 +123,19 @@ public abstract sealed class LearnerLink extends PeerLink permits OrcaLearnerLin
         return !entries.isEmpty() && entries.element().zxid() <= throughZxid;
     }
 
+    /** The bytes of as many of the next entries as fit in one PROPOSAL, each with its length. */
+    final int nextBatchBytes(long throughZxid) {
+        int total = 0;
+        for (LogEntry entry : entries) {
+            int more = total + Integer.BYTES + entry.bytes().length;
+            if (entry.zxid() > throughZxid || (total > 0 && more > BATCH_BYTES)) {
+                break;
+            }
+            total = more;
+        }
+        return total;
+    }
+
     final LogEntry takeEntry() {
         LogEntry entry = entries.remove();
         entryBytes -= entry.bytes().length;

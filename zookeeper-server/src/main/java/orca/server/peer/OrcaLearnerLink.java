@@ -62,10 +62,12 @@ final class OrcaLearnerLink extends LearnerLink {
     private void propose(ToLearner.Proposal proposal) {
         boolean more = true;
         while (more) {
-            ByteBuf data = begin(Packets.PROPOSAL, proposal.durableIndex()).writeLong(proposal.replicatedIndex());
+            int batchBytes = nextBatchBytes(proposal.lastIndex());
+            ByteBuf data = begin(Packets.PROPOSAL, proposal.durableIndex(), batchBytes)
+                    .writeLong(proposal.replicatedIndex());
             int wantedAt = data.writerIndex();
             data.writeByte(Packets.code(Level.MEMORY));
-            while (hasEntry(proposal.lastIndex()) && data.writerIndex() - wantedAt < BATCH_BYTES) {
+            while (data.writerIndex() - wantedAt <= batchBytes) {
                 byte[] txn = takeEntry().bytes();
                 data.writeInt(txn.length).writeBytes(txn);
             }

@@ -3,30 +3,38 @@ package orca.server.peer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
 import java.io.EOFException;
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import orca.server.wire.Jute;
 import org.apache.zookeeper.data.Id;
 import org.jspecify.annotations.Nullable;
 
-/** A link to a peer on the event loop: reads packets in bulk, and writes once per turn. */
+/** A link to a peer on the main loop: reads packets in bulk, and writes once per turn. */
 public abstract class PeerLink extends ByteToMessageDecoder {
     private static final int HEADER_BYTES = Integer.BYTES + Long.BYTES + Integer.BYTES;
-    /** A PROPOSAL is closed once it has this much, so it is at most one transaction larger. */
+    /** A PROPOSAL holds no more than this, unless it holds only one transaction. */
     static final int BATCH_BYTES = 1 << 18;
+    /** The largest size that Netty's pool keeps at hand for each thread. */
+    private static final int MIN_BUFFER_BYTES = 1 << 15;
+    /** Enough for most packets. */
+    private static final int SPARE_BYTES = 1 << 12;
     private static final long MAX_DATA_BYTES = 2L * Packets.MAX_TXN_BYTES + BATCH_BYTES;
 
     final PeerSocket socket;
+    /** Buffers that are full. Any loop may fill one, but only the main loop's writes reach the socket in order. */
+    private final Queue<ByteBuf> full = new ArrayDeque<>();
     private @Nullable Channel channel;
     private @Nullable ByteBuf out;
     private int lengthAt;
-    private long unsentBytes;
+    private boolean staged;
     private boolean closed;
 
     PeerLink(PeerSocket socket) {
@@ -39,24 +47,30 @@ public abstract class PeerLink extends ByteToMessageDecoder {
     /** Reports that the link has broken. */
     abstract void broken(Throwable cause);
 
-    /** Writes to the socket what this turn has produced. */
+    /** Queues on the channel what this turn has produced. */
+    public final void stage() {
+        seal();
+        while (channel != null && !full.isEmpty()) {
+            var unused = channel.write(full.remove(), channel.voidPromise());
+            staged = true;
+        }
+    }
+
+    /** Writes to the socket what is staged. It needs no lock. */
     public final void flush() {
-        if (out != null && channel != null) {
-            int bytes = out.readableBytes();
-            unsentBytes += bytes;
-            ByteBuf full = out;
-            out = null;
-            var unused = channel.writeAndFlush(full).addListener(sent -> unsentBytes -= bytes);
+        if (staged && channel != null) {
+            staged = false;
+            channel.flush();
         }
     }
 
     /** Closes the link, without a report. */
     public final void close() {
         closed = true;
-        if (out != null) {
-            out.release();
-            out = null;
-        }
+        flush();
+        seal();
+        full.forEach(ByteBuf::release);
+        full.clear();
         if (channel == null) {
             socket.close();
         } else {
@@ -70,16 +84,21 @@ public abstract class PeerLink extends ByteToMessageDecoder {
 
     /** What the peer's socket has not taken yet. */
     final long unsentBytes() {
-        return unsentBytes;
+        return channel == null ? 0 : channel.bytesBeforeWritable();
     }
 
     /** Starts a packet, and returns the buffer for its data. */
     final ByteBuf begin(int type, long zxid) {
-        if (out != null && out.writerIndex() >= BATCH_BYTES) {
-            flush();
+        return begin(type, zxid, 0);
+    }
+
+    /** Starts a packet with about this much data, so that its buffer is not copied again and again as it grows. */
+    final ByteBuf begin(int type, long zxid, int dataBytes) {
+        if (out != null && out.writableBytes() < dataBytes + SPARE_BYTES) {
+            seal();
         }
         if (out == null) {
-            out = ByteBufAllocator.DEFAULT.ioBuffer(1 << 14);
+            out = PooledByteBufAllocator.DEFAULT.ioBuffer(Math.max(MIN_BUFFER_BYTES, dataBytes + SPARE_BYTES));
         }
         lengthAt = out.writeInt(type).writeLong(zxid).writerIndex();
         return out.writeInt(0);
@@ -131,6 +150,13 @@ public abstract class PeerLink extends ByteToMessageDecoder {
         if (!closed) {
             close();
             broken(cause);
+        }
+    }
+
+    private void seal() {
+        if (out != null) {
+            full.add(out);
+            out = null;
         }
     }
 

@@ -1,7 +1,6 @@
 package orca.server.peer;
 
 import io.netty.buffer.Unpooled;
-import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import java.io.BufferedInputStream;
@@ -95,12 +94,11 @@ public final class PeerSocket implements Closeable {
         out.flush();
     }
 
-    /** Moves the link to the event loop, on which this must be called, with whatever was read ahead. */
+    /** Moves the link to the main loop, on which this must be called, with whatever was read ahead. */
     void handOver(Loop loop, PeerLink link) {
         Channel channel = new NioSocketChannel(socket.getChannel());
-        channel.config().setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(1 << 12, 1 << 14, 1 << 19));
-        channel.pipeline().addLast(link);
-        loop.netty().register(channel).syncUninterruptibly();
+        loop.attach(channel, link);
+        loop.main().register(channel).syncUninterruptibly();
         channel.pipeline().fireChannelRead(Unpooled.wrappedBuffer(in.readAhead()));
     }
 

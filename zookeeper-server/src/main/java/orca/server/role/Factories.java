@@ -1,5 +1,6 @@
 package orca.server.role;
 
+import io.netty.util.ResourceLeakDetector;
 import java.io.IOException;
 import java.util.Set;
 import orca.cad.Mode;
@@ -27,6 +28,10 @@ public final class Factories {
         Configuration configuration = file == null ? Configuration.withoutFile() : file;
         String className = System.getProperty(ServerCnxnFactory.ZOOKEEPER_SERVER_CNXN_FACTORY);
         if (meansOrca(className)) {
+            if (System.getProperty("io.netty.leakDetection.level") == null) {
+                // Its samples take a stack trace each, and their wrappers slow every buffer's callers.
+                ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
+            }
             return new Node(configuration, true);
         }
         String effect = "serverCnxnFactory=" + className + " runs ZooKeeper 3.4's pipeline instead of ORCA's";

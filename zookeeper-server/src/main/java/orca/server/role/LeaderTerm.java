@@ -3,6 +3,7 @@ package orca.server.role;
 import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
@@ -24,6 +25,7 @@ import orca.cad.ToLearner;
 import orca.cad.Zxids;
 import orca.server.client.ClientService;
 import orca.server.peer.LearnerLink;
+import orca.server.peer.PeerLink;
 import orca.server.storage.LogEntry;
 import orca.server.storage.Tree;
 import orca.server.wire.Change;
@@ -154,8 +156,9 @@ final class LeaderTerm extends Term implements Actions.OfLeader, LearnerLink.Eve
     }
 
     @Override
-    void flushLinks() {
-        learners.flush();
+    List<? extends PeerLink> stageLinks() {
+        learners.stage();
+        return learners.all();
     }
 
     @Override

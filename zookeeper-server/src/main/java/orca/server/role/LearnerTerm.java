@@ -1,5 +1,6 @@
 package orca.server.role;
 
+import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -13,6 +14,7 @@ import orca.cad.ToLeader;
 import orca.cad.ToLearner;
 import orca.server.client.ClientService;
 import orca.server.peer.LeaderLink;
+import orca.server.peer.PeerLink;
 import orca.server.peer.PeerSocket;
 import orca.server.storage.LogEntry;
 import orca.server.wire.Write;
@@ -83,8 +85,9 @@ final class LearnerTerm extends Term implements Actions.OfLearner, LeaderLink.Ev
     }
 
     @Override
-    void flushLinks() {
-        link.flush();
+    List<? extends PeerLink> stageLinks() {
+        link.stage();
+        return List.of(link);
     }
 
     @Override

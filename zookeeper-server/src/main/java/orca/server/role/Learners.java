@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A leader's links, from the start of each one's synchronization. Only the event loop uses it. */
+/** A leader's links, from the start of each one's synchronization. Only the holder of the state lock uses it. */
 final class Learners {
     private static final Logger LOG = LoggerFactory.getLogger(Learners.class);
 
@@ -70,9 +70,9 @@ final class Learners {
         }
     }
 
-    void flush() {
+    void stage() {
         for (LearnerLink link : all) {
-            link.flush();
+            link.stage();
             if (link.isTooFarBehind()) {
                 drop(link, "it has fallen too far behind");
             }

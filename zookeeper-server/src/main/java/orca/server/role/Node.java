@@ -167,7 +167,7 @@ public final class Node extends ClientPort implements Store.Listener {
         if (voter != null) {
             voter.setRunning(false);
         }
-        if (loop().isCurrent()) {
+        if (loop().isHeld()) {
             stepDown("it has failed");
         } else if (term != null) {
             loop().execute(() -> stepDown("it has failed"));
@@ -185,7 +185,7 @@ public final class Node extends ClientPort implements Store.Listener {
     @Override
     public void persisted() {
         if (term != null) {
-            loop().execute(turn);
+            loop().main().execute(turn);
         }
     }
 

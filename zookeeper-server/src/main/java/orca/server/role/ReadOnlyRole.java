@@ -138,7 +138,7 @@ public final class ReadOnlyRole implements ClientService.Host {
     private void turn() {
         turnPending = false;
         if (serving != null) {
-            serving.clients().progress(loop.nowNanos());
+            serving.clients().resume(loop.nowNanos());
             serving.clients().drainTouches((sessionId, timeoutMillis) -> { });
         }
     }

@@ -1,6 +1,7 @@
 package orca.server.role;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -13,6 +14,7 @@ import orca.cad.Settings;
 import orca.cad.Timing;
 import orca.cad.Zxids;
 import orca.server.client.ClientService;
+import orca.server.peer.PeerLink;
 import orca.server.storage.LogEntry;
 import orca.server.storage.Store;
 import orca.server.wire.Change;
@@ -24,7 +26,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One server's role in one epoch, on the event loop. Events only mark work; a turn then does it all and writes each
+ * One server's role in one epoch, under the state lock. Events only mark work; a turn then does it all and writes each
  * socket once.
  */
 abstract sealed class Term implements ClientService.Host, Actions permits LeaderTerm, LearnerTerm {
@@ -41,7 +43,6 @@ abstract sealed class Term implements ClientService.Host, Actions permits Leader
     private final CompletableFuture<String> ended = new CompletableFuture<>();
     private final Runnable turn = this::turn;
     private boolean turnPending;
-    private boolean turnAgain;
     private boolean over;
     private @Nullable Future<?> timer;
     private long timerAtNanos = Timing.NEVER;
@@ -69,7 +70,8 @@ abstract sealed class Term implements ClientService.Host, Actions permits Leader
     /** Whether {@link #work} could do more at once. */
     abstract boolean hasWork(long nowNanos);
 
-    abstract void flushLinks();
+    /** Stages what each link has to send, and returns them in a list that does not change. */
+    abstract List<? extends PeerLink> stageLinks();
 
     abstract void closeLinks();
 
@@ -121,10 +123,9 @@ abstract sealed class Term implements ClientService.Host, Actions permits Leader
 
     @Override
     public final void wake() {
-        turnAgain = true;
         if (!turnPending) {
             turnPending = true;
-            loop.execute(turn);
+            loop.main().execute(turn);
         }
     }
 
@@ -173,34 +174,35 @@ abstract sealed class Term implements ClientService.Host, Actions permits Leader
         return metrics;
     }
 
-    /** Runs a turn now. Only the event loop's own tasks may call this. */
+    /** Runs a turn now. Only the main loop's own tasks may call this, and without the lock. */
     final void turn() {
-        turnPending = true;
         try {
-            while (!over && step(loop.nowNanos())) {
-                turnAgain = false;
+            List<? extends PeerLink> links;
+            synchronized (loop) {
+                turnPending = true;
+                links = over ? List.of() : step(loop.nowNanos());
+            }
+            for (PeerLink link : links) {
+                link.flush();
             }
         } catch (RuntimeException | Error e) {
             node.halt(e);
         }
-        turnPending = false;
     }
 
-    /** Returns whether there is more to do. */
-    private boolean step(long nowNanos) {
+    /** Returns the links to flush. */
+    private List<? extends PeerLink> step(long nowNanos) {
         Replica replica = replica();
         replica.persisted(store.persistedZxid());
         work(nowNanos);
+        long deadlineNanos = over ? Timing.NEVER : replica.endTurn(nowNanos);
         if (over) {
-            return false;
+            return List.of();
         }
-        long deadlineNanos = replica.endTurn(nowNanos);
-        if (over) {
-            return false;
-        }
-        flushLinks();
-        turnAgain = false;
-        clients().progress(nowNanos);
+        // From here on, whatever marks work gets another turn.
+        turnPending = false;
+        List<? extends PeerLink> links = stageLinks();
+        clients().resume(nowNanos);
         store.committed(replica.durableIndex());
         if (isDraining()) {
             deadlineNanos = Math.min(deadlineNanos, finishDraining(nowNanos));
@@ -208,7 +210,10 @@ abstract sealed class Term implements ClientService.Host, Actions permits Leader
         if (deadlineNanos < timerAtNanos) {
             setTimer(deadlineNanos, nowNanos);
         }
-        return turnAgain || replica.hasNews() || hasWork(nowNanos);
+        if (replica.hasNews() || hasWork(nowNanos)) {
+            wake();
+        }
+        return links;
     }
 
     /** Returns when to look again, if nothing happens before. */
@@ -235,7 +240,7 @@ abstract sealed class Term implements ClientService.Host, Actions permits Leader
         timer = loop.schedule(() -> {
             timer = null;
             timerAtNanos = Timing.NEVER;
-            turn();
+            wake();
         }, atNanos - nowNanos);
     }
 }

@@ -2,14 +2,9 @@ package orca.server.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.List;
-import org.apache.zookeeper.KeeperException;
-import org.apache.zookeeper.Watcher;
-import org.apache.zookeeper.data.Stat;
 import org.apache.zookeeper.data.StatPersisted;
 import org.apache.zookeeper.server.DataNode;
 import org.apache.zookeeper.server.Request;
-import org.apache.zookeeper.server.ServerCnxn;
 import org.apache.zookeeper.server.ZKDatabase;
 import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
 import org.jspecify.annotations.Nullable;
@@ -47,36 +42,6 @@ public final class Database extends ZKDatabase {
     }
 
     @Override
-    public byte @Nullable [] getData(String path, Stat stat, @Nullable Watcher watcher)
-            throws KeeperException.NoNodeException {
-        byte[] data;
-        if (path.equals(CONFIG_PATH)) {
-            data = membership;
-            stat.setDataLength(data.length);
-        } else {
-            data = super.getData(path, stat, null);
-        }
-        watch(Watches.Kind.DATA, path, watcher);
-        return data;
-    }
-
-    @Override
-    public Stat statNode(String path, @Nullable ServerCnxn watcher) throws KeeperException.NoNodeException {
-        watch(Watches.Kind.DATA, path, watcher);
-        Stat stat = new Stat();
-        getData(path, stat, null);
-        return stat;
-    }
-
-    @Override
-    public List<String> getChildren(String path, @Nullable Stat stat, @Nullable Watcher watcher)
-            throws KeeperException.NoNodeException {
-        List<String> children = super.getChildren(path, stat, null);
-        watch(Watches.Kind.CHILDREN, path, watcher);
-        return children;
-    }
-
-    @Override
     public boolean isInitialized() {
         return true;
     }
@@ -98,10 +63,4 @@ public final class Database extends ZKDatabase {
     /** Learners catch up from the log files, so no second copy of history is kept. */
     @Override
     public void addCommittedProposal(Request request) {}
-
-    private void watch(Watches.Kind kind, String path, @Nullable Watcher watcher) {
-        if (watcher != null) {
-            tree.watches().add(kind, path, (Watches.Subscriber) watcher);
-        }
-    }
 }

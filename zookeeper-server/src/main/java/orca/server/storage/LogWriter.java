@@ -11,10 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Appends to the log files, in ZooKeeper 3.4's format. One thread uses it. */
 final class LogWriter {
+    /** Up to this size, an fsync that must also allocate blocks costs more than writing them twice. */
+    private static final int SMALL_FSYNC_BYTES = 1 << 15;
+
     private final DataDirs dirs;
     private final History history;
     private final ByteBuffer buffer = ByteBuffer.allocateDirect(1 << 18);
 
+    private final ByteBuffer zeros = ByteBuffer.allocateDirect(1 << 18);
     private @Nullable Segment segment;
     private long lastZxid;
 
@@ -23,6 +27,9 @@ final class LogWriter {
         private final FileChannel channel;
         /** Includes what is still in the buffer. */
         private long endOffset = LogReader.HEADER_BYTES;
+        private long forcedOffset;
+        /** Where the blocks end that the file system has allocated. The rest of the padding is a hole. */
+        private long filledSize;
         private long paddedSize;
         private boolean entryIsDurable;
 
@@ -88,11 +95,8 @@ final class LogWriter {
     /** Makes what is written durable. */
     void force() throws IOException {
         if (segment != null) {
-            segment.channel.force(false);
-            if (!segment.entryIsDurable) {
-                DataDirs.force(dirs.logs());
-                segment.entryIsDurable = true;
-            }
+            fillAhead(segment);
+            force(segment);
         }
     }
 
@@ -101,9 +105,27 @@ final class LogWriter {
         if (segment != null) {
             write();
             segment.channel.truncate(segment.endOffset);
-            force();
+            force(segment);
             segment.channel.close();
             segment = null;
+        }
+    }
+
+    /** Writes zeros into the padding, so that the next small fsyncs change no metadata and take one disk write. */
+    private void fillAhead(Segment open) throws IOException {
+        long batchBytes = open.endOffset - open.forcedOffset;
+        if (batchBytes < SMALL_FSYNC_BYTES && open.endOffset >= open.filledSize && open.endOffset < open.paddedSize) {
+            zeros.clear().limit((int) Math.min(zeros.capacity(), open.paddedSize - open.endOffset));
+            open.filledSize = open.endOffset + open.channel.write(zeros, open.endOffset);
+        }
+    }
+
+    private void force(Segment open) throws IOException {
+        open.channel.force(false);
+        open.forcedOffset = open.endOffset;
+        if (!open.entryIsDurable) {
+            DataDirs.force(dirs.logs());
+            open.entryIsDurable = true;
         }
     }
 }

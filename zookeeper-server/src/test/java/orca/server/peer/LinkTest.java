@@ -37,6 +37,7 @@ class LinkTest {
     /** One end of a link, and the events that it has reported. */
     private record End(EmbeddedChannel channel, PeerLink link, List<String> events) {
         byte[] sent() {
+            link.stage();
             link.flush();
             ByteBuf all = Unpooled.buffer();
             for (ByteBuf part = channel.readOutbound(); part != null; part = channel.readOutbound()) {

@@ -8,8 +8,9 @@ import java.util.function.Consumer;
 import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.StatPersisted;
 import org.jspecify.annotations.NullMarked;
+import org.jspecify.annotations.Nullable;
 
-/** Opens the package-private parts of the data tree that snapshots and replay need. */
+/** Opens the package-private parts of the data tree that reads, snapshots and replay need. */
 @NullMarked
 public final class TreeInternals {
     private TreeInternals() {}
@@ -19,6 +20,10 @@ public final class TreeInternals {
         StatPersisted stat = new StatPersisted();
         DataTree.copyStatPersisted(node.stat, stat);
         return new DataNode(null, node.data, node.acl, stat);
+    }
+
+    public static byte @Nullable [] data(DataNode node) {
+        return node.data;
     }
 
     public static ReferenceCountedACLCache acls(DataTree tree) {

@@ -54,7 +54,7 @@ public final class LeaderReplica extends Replica {
         applied = new QuorumMark(quorums);
         activeSet = new ActiveSet(settings);
         authority = new Authority(self, quorums, settings.leaseNanos());
-        rounds = new Rounds(settings.flushNanos(), startIndex);
+        rounds = new Rounds(settings, startIndex);
         persisted.report(self, startIndex);
         applied.report(self, Long.MAX_VALUE);
     }

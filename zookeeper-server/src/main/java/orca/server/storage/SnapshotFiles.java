@@ -1,6 +1,5 @@
 package orca.server.storage;
 
-import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -13,7 +12,6 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.Adler32;
-import java.util.zip.CheckedInputStream;
 import java.util.zip.CheckedOutputStream;
 import org.apache.jute.BinaryInputArchive;
 import org.apache.jute.BinaryOutputArchive;
@@ -51,7 +49,7 @@ final class SnapshotFiles {
     }
 
     static Tree read(Path file, long zxid) throws IOException {
-        try (CheckedInputStream in = open(file)) {
+        try (SummedInput in = open(file)) {
             InputArchive archive = BinaryInputArchive.getArchive(in);
             FileHeader header = new FileHeader();
             header.deserialize(archive, "header");
@@ -69,7 +67,7 @@ final class SnapshotFiles {
     /** Verifies the checksum, without the memory that loading the tree would take. */
     static boolean isIntact(Path file) throws IOException {
         long sealedBytes = Files.size(file) - SEAL_BYTES;
-        try (CheckedInputStream in = open(file)) {
+        try (SummedInput in = open(file)) {
             in.skipNBytes(Math.max(sealedBytes, 0));
             return sealedBytes > 0 && matchesChecksum(in);
         }
@@ -120,12 +118,12 @@ final class SnapshotFiles {
         }
     }
 
-    private static CheckedInputStream open(Path file) throws IOException {
-        return new CheckedInputStream(new BufferedInputStream(Files.newInputStream(file), BUFFER_BYTES), new Adler32());
+    private static SummedInput open(Path file) throws IOException {
+        return new SummedInput(Files.newInputStream(file));
     }
 
-    private static boolean matchesChecksum(CheckedInputStream in) throws IOException {
-        long checksum = in.getChecksum().getValue();
+    private static boolean matchesChecksum(SummedInput in) throws IOException {
+        long checksum = in.checksum();
         return BinaryInputArchive.getArchive(in).readLong("checksum") == checksum;
     }
 

@@ -1,5 +1,7 @@
 package orca.server.storage;
 
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -13,8 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
+import orca.server.wire.Jute;
 import org.apache.jute.BinaryOutputArchive;
-import org.apache.jute.OutputArchive;
 import org.apache.zookeeper.server.DataNode;
 import org.apache.zookeeper.server.TreeInternals;
 import org.jspecify.annotations.Nullable;
@@ -63,24 +65,22 @@ public final class TreeImage implements AutoCloseable {
      * @throws CancellationException if the image is closed meanwhile
      */
     public void writeTo(OutputStream out) throws IOException {
-        OutputArchive archive = BinaryOutputArchive.getArchive(out);
-        archive.writeInt(sessions.size(), "count");
-        for (Map.Entry<Long, Integer> session : sessions.entrySet()) {
-            archive.writeLong(session.getKey(), "id");
-            archive.writeInt(session.getValue(), "timeout");
-        }
-        acls.writeTo(out);
+        ByteBuf buffer = Unpooled.buffer().writeInt(sessions.size());
+        sessions.forEach((id, timeout) -> buffer.writeLong(id).writeInt(timeout));
+        buffer.writeBytes(acls.toByteArray());
         Deque<Position> ancestors = new ArrayDeque<>();
-        write("", archive, ancestors);
+        write("", buffer, ancestors);
         while (!ancestors.isEmpty()) {
             Position parent = ancestors.element();
             if (parent.children().hasNext()) {
-                write(parent.path() + "/" + parent.children().next(), archive, ancestors);
+                write(parent.path() + "/" + parent.children().next(), buffer, ancestors);
             } else {
                 ancestors.pop();
             }
+            buffer.readBytes(out, buffer.readableBytes()).clear();
         }
-        archive.writeString("/", "path");
+        Jute.writeString("/", buffer);
+        buffer.readBytes(out, buffer.readableBytes());
     }
 
     @Override
@@ -97,7 +97,7 @@ public final class TreeImage implements AutoCloseable {
         }
     }
 
-    private void write(String path, OutputArchive archive, Deque<Position> ancestors) throws IOException {
+    private void write(String path, ByteBuf buffer, Deque<Position> ancestors) {
         // In this order: if no copy exists afterwards, no change had begun when the live node was read.
         Node live = copy(path);
         Node node = beforeChange.getOrDefault(path, live);
@@ -106,8 +106,8 @@ public final class TreeImage implements AutoCloseable {
         }
         // Only a node that one of stock's fuzzy snapshots held ahead of its time can be gone. Replay allows for that.
         if (node != null) {
-            archive.writeString(path, "path");
-            archive.writeRecord(node.content(), "node");
+            Jute.writeString(path, buffer);
+            Jute.write(node.content(), buffer);
             ancestors.push(new Position(path, node.children().iterator()));
         }
     }

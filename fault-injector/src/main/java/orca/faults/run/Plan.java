@@ -25,6 +25,8 @@ public record Plan(Distribution distribution, int servers, Map<String, String> c
         PowerCuts powerCuts, List<Fault> kinds, int faults, int faultsPerRound, int periodMillis, int pauseMillis,
         long seed, boolean levels, boolean weakened) {
 
+    private static final String EVENT_LOOPS = "eventLoops";
+
     private static final int MAX_SERVERS = 9;
 
     public Plan {
@@ -42,12 +44,20 @@ public record Plan(Distribution distribution, int servers, Map<String, String> c
         }
     }
 
-    /** Short ticks make elections quick, and small logs make snapshots and log rolls frequent. */
+    /**
+     * Short ticks make elections quick, and small logs make snapshots and log rolls frequent. Every other server has
+     * several event loops, however many cores there are.
+     */
     EnsembleBuilder ensemble(Path root) {
-        return Ensemble.builder().root(root).distribution(distribution).voters(servers).proxiedLinks()
+        EnsembleBuilder builder = Ensemble.builder().root(root).distribution(distribution).voters(servers)
+                .proxiedLinks()
                 .config(Map.of("tickTime", "100", "initLimit", "30", "syncLimit", "10", "maxSessionTimeout", "10000",
                         "snapCount", "300", "preAllocSize", "64"))
                 .config(config);
+        for (int id = 1; id <= servers && !config.containsKey(EVENT_LOOPS); id++) {
+            builder.config(id, EVENT_LOOPS, id % 2 == 0 ? "3" : "1");
+        }
+        return builder;
     }
 
     public String describe() {

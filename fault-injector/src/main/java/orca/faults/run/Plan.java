@@ -26,7 +26,6 @@ public record Plan(Distribution distribution, int servers, Map<String, String> c
         long seed, boolean levels, boolean weakened) {
 
     private static final String EVENT_LOOPS = "eventLoops";
-
     private static final int MAX_SERVERS = 9;
 
     public Plan {

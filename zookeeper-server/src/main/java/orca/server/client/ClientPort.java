@@ -250,7 +250,7 @@ public abstract class ClientPort extends ServerCnxnFactory {
         });
         if (maxSocketsPerHost > 0 && fromHost > maxSocketsPerHost) {
             LOG.warn("Refusing a connection from {}, which has maxClientCnxns={} already", host, maxSocketsPerHost);
-            var unusedClose = channel.close();
+            unused = channel.close();
             return;
         }
         sockets.put(channel, remote);

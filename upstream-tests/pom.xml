@@ -144,8 +144,6 @@
             --add-opens java.base/java.nio.channels=ALL-UNNAMED
           </argLine>
           <forkCount>${upstream.forks}</forkCount>
-          <!-- Some tests allow as little as 50 ms. A second try is reported as a flake. -->
-          <rerunFailingTestsCount>2</rerunFailingTestsCount>
           <reuseForks>false</reuseForks>
           <runOrder>alphabetical</runOrder>
           <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>

@@ -41,14 +41,15 @@ class ElectionIT {
 
     /** Left to its timer, the server would repeat its vote only every two seconds. */
     @Test
-    @Timeout(90)
     void worseVoteIsAnsweredAtOnce() throws IOException {
         try (var ensemble = Ensemble.builder().build(); Socket peer = connectAs(3, looking(ensemble.server(2)))) {
             var in = new DataInputStream(peer.getInputStream());
-            for (int i = 0; i < 100; i++) {
+            long startNanos = System.nanoTime();
+            for (int i = 0; i < 40; i++) {
                 vote(peer, 1);
 
                 assertThat(ByteBuffer.wrap(in.readNBytes(in.readInt())).getLong(Integer.BYTES)).isEqualTo(2);
+                assertThat(Duration.ofNanos(System.nanoTime() - startNanos)).isLessThan(Duration.ofSeconds(20));
             }
         }
     }

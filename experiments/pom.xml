@@ -9,6 +9,10 @@
   <artifactId>experiments</artifactId>
   <description>The orca command, and the comparison with stock ZooKeeper</description>
 
+  <properties>
+    <stock.netty.version>4.1.137.Final</stock.netty.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>orca</groupId>
@@ -43,6 +47,17 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.curator</groupId>
+      <artifactId>curator-recipes</artifactId>
+      <version>5.9.0</version>
+    </dependency>
+    <!-- The client's TLS transport refers to these classes. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-classes-epoll</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <!-- The client's classes carry these annotations, and the compiler warns when it cannot see them. -->
     <dependency>
@@ -84,6 +99,65 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <!-- The current stock server needs Netty for TLS, and gets the release that it was built with. -->
+          <execution>
+            <id>stock-tls</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${orca.root}/target/stock/${zookeeper.current.version}</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-buffer</artifactId>
+                  <version>${stock.netty.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-codec</artifactId>
+                  <version>${stock.netty.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-common</artifactId>
+                  <version>${stock.netty.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-handler</artifactId>
+                  <version>${stock.netty.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-resolver</artifactId>
+                  <version>${stock.netty.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-transport</artifactId>
+                  <version>${stock.netty.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-transport-classes-epoll</artifactId>
+                  <version>${stock.netty.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-transport-native-epoll</artifactId>
+                  <version>${stock.netty.version}</version>
+                  <classifier>linux-x86_64</classifier>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-transport-native-unix-common</artifactId>
+                  <version>${stock.netty.version}</version>
+                </artifactItem>
+              </artifactItems>
             </configuration>
           </execution>
         </executions>

@@ -17,7 +17,13 @@ import orca.compare.Contender;
 import orca.compare.Jvm;
 import orca.compare.Machine;
 import orca.compare.Plan;
+import orca.compare.Progress;
+import orca.compare.Report;
 import orca.load.Load;
+import orca.wide.Case;
+import orca.wide.Cases;
+import orca.wide.WideComparison;
+import orca.wide.WidePlan;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -26,7 +32,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-@Command(name = "compare", description = "Runs YCSB on fresh ensembles of ORCA and of stock ZooKeeper.")
+@Command(name = "compare", description = "Measures ORCA beside stock ZooKeeper, on fresh local ensembles.")
 final class CompareCommand implements Callable<Integer> {
     private static final String NONE = "none";
     private static final int MAX_SECONDS = 86_400;
@@ -37,10 +43,20 @@ final class CompareCommand implements Callable<Integer> {
     private static final Preset STANDARD = new Preset(ALL_STOCK,
             List.of(Mode.ORCA, Mode.CLASSIC, Mode.WEAK, Mode.LINEARIZABLE), "W,A,B,C,D,F,Wx100,Ax100,Cx100",
             5, 60, 3, 3);
+    private static final Preset WIDE = new Preset(
+            Contender.STOCK.stream().filter(Contender::isStockWithFsync).map(Contender::name).toList(),
+            List.of(Mode.CLASSIC, Mode.ORCA), "A", 3, 30, 1, 3);
+    /** What each wide case decides for itself. */
+    private static final List<String> NOT_WITH_CASES =
+            List.of("--quick", "--standard", "--ceiling", "--workloads", "--servers", "--sessions", "--heap");
 
     /** What the options default to. */
     private record Preset(List<String> stock, List<Mode> modes, String loads, int servers, int warmUpSeconds,
-            int durationSeconds, int rounds) {}
+            double durationSeconds, int rounds) {}
+
+    private interface Run {
+        Report with(Progress progress) throws InterruptedException;
+    }
 
     @Spec
     private CommandSpec command = CommandSpec.create();
@@ -52,6 +68,11 @@ final class CompareCommand implements Callable<Integer> {
     @Option(names = "--standard", description = "The standard table in about 25 minutes: all stock systems, all modes "
             + "but strong, and the ceiling, on nine loads, in 3 rounds of 3 s. Other options override it.")
     private boolean standard;
+
+    @Option(names = "--cases", split = ",", paramLabel = "CASE", description = "Runs wide cases instead of YCSB: all, "
+            + "or names such as watches and values-1mb, or first words such as values. Then the defaults are classic, "
+            + "orca, 3.4.14 and 3.9.6, 30 s of warm-up and 3 rounds of 1 s.")
+    private @Nullable List<String> cases;
 
     @Option(names = "--modes", split = ",", paramLabel = "MODE",
             description = "classic, strong, weak, orca, linearizable, or none. Default: all five.")
@@ -82,7 +103,7 @@ final class CompareCommand implements Callable<Integer> {
     private @Nullable Integer warmUpSeconds;
 
     @Option(names = "--duration", paramLabel = "SECONDS", description = "Of each measurement. Default: 15.")
-    private @Nullable Integer durationSeconds;
+    private @Nullable Double durationSeconds;
 
     @Option(names = "--rounds", paramLabel = "N",
             description = "Repeats every measurement, interleaved, and reports medians. Default: 1.")
@@ -107,10 +128,37 @@ final class CompareCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        Plan plan = plan();
-        try (var reporter = new Reporter(command.commandLine(), json, directory)) {
-            return Comparison.run(plan, Machine.current(), reporter).isClean() ? ExitCode.OK : ExitCode.SOFTWARE;
+        if (cases != null) {
+            WidePlan plan = widePlan(cases);
+            return report(reporter -> WideComparison.run(plan, Machine.current(), reporter));
         }
+        Plan plan = plan();
+        return report(reporter -> Comparison.run(plan, Machine.current(), reporter));
+    }
+
+    private int report(Run run) throws InterruptedException {
+        try (var reporter = new Reporter(command.commandLine(), json, directory)) {
+            return run.with(reporter).isClean() ? ExitCode.OK : ExitCode.SOFTWARE;
+        }
+    }
+
+    private WidePlan widePlan(List<String> names) {
+        for (String option : NOT_WITH_CASES) {
+            if (command.commandLine().getParseResult().hasMatchedOption(option)) {
+                throw new ParameterException(command.commandLine(), "--cases and " + option + " exclude each other");
+            }
+        }
+        List<Case> chosen;
+        try {
+            chosen = Cases.named(names, inRange("--records", records, 10, 100_000));
+        } catch (IllegalArgumentException e) {
+            throw new ParameterException(command.commandLine(), "--cases " + e.getMessage(), e);
+        }
+        if (chosen.isEmpty()) {
+            throw new ParameterException(command.commandLine(), "--cases names no case");
+        }
+        return new WidePlan(contenders(WIDE), chosen, records, warmUp(WIDE), duration(WIDE), rounds(WIDE),
+                jvmOptions());
     }
 
     Plan plan() {
@@ -127,9 +175,7 @@ final class CompareCommand implements Callable<Integer> {
         return new Plan(contenders(preset), chosenLoads, serverCount,
                 inRange("--sessions", requireNonNullElse(sessions, 2 * serverCount), 1, 1_000),
                 inRange("--records", records, 10, 10_000_000),
-                seconds("--warmup", requireNonNullElse(warmUpSeconds, preset.warmUpSeconds()), 0),
-                seconds("--duration", requireNonNullElse(durationSeconds, preset.durationSeconds()), 1),
-                inRange("--rounds", requireNonNullElse(rounds, preset.rounds()), 1, 100),
+                warmUp(preset), duration(preset), rounds(preset),
                 new Jvm(inRange("--heap", heapMegabytes, 64, 1 << 20), jvmOptions()));
     }
 
@@ -168,8 +214,22 @@ final class CompareCommand implements Callable<Integer> {
                 .distinct().toList();
     }
 
-    private Duration seconds(String option, int value, int least) {
-        return Duration.ofSeconds(inRange(option, value, least, MAX_SECONDS));
+    private Duration warmUp(Preset preset) {
+        return Duration.ofSeconds(
+                inRange("--warmup", requireNonNullElse(warmUpSeconds, preset.warmUpSeconds()), 0, MAX_SECONDS));
+    }
+
+    private Duration duration(Preset preset) {
+        double seconds = requireNonNullElse(durationSeconds, preset.durationSeconds());
+        if (!(seconds >= 0.1 && seconds <= MAX_SECONDS)) {
+            throw new ParameterException(command.commandLine(),
+                    "--duration must be from 0.1 to " + MAX_SECONDS + ", not " + seconds);
+        }
+        return Duration.ofMillis(Math.round(seconds * 1e3));
+    }
+
+    private int rounds(Preset preset) {
+        return inRange("--rounds", requireNonNullElse(rounds, preset.rounds()), 1, 100);
     }
 
     private int inRange(String option, int value, int least, int most) {

@@ -16,8 +16,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Properties;
-import orca.load.Frames;
+import orca.faults.measure.WireSession;
 import orca.load.Sessions;
+import org.apache.jute.Record;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.data.Stat;
@@ -39,21 +40,21 @@ public final class CannedServer {
     private static final int TYPE = 8;
     private static final int MNTR = UTF_8.encode("mntr").getInt();
 
-    private final byte[] greeting = Frames.of(new ConnectResponse(0, Sessions.TIMEOUT_MILLIS, 1, new byte[16], false));
-    private final byte[] refusal = Frames.of(new ReplyHeader(0, 0, Code.UNIMPLEMENTED.intValue()));
+    private final byte[] greeting = frame(new ConnectResponse(0, Sessions.TIMEOUT_MILLIS, 1, new byte[16], false));
+    private final byte[] refusal = frame(new ReplyHeader(0, 0, Code.UNIMPLEMENTED.intValue()));
     private final Map<Integer, byte[]> replies;
     private final ByteBuffer output = ByteBuffer.allocateDirect(BUFFER_BYTES);
 
-    private CannedServer() {
+    private CannedServer() throws IOException {
         var header = new ReplyHeader();
         replies = Map.of(
-                OpCode.getData, Frames.of(header, new GetDataResponse(new byte[Plan.VALUE_BYTES], new Stat())),
-                OpCode.setData, Frames.of(header, new SetDataResponse(new Stat())),
-                OpCode.create, Frames.of(header, new CreateResponse("/canned")),
-                OpCode.sync, Frames.of(header, new SyncResponse("/")),
-                OpCode.delete, Frames.of(header),
-                OpCode.ping, Frames.of(header),
-                OpCode.closeSession, Frames.of(header));
+                OpCode.getData, frame(header, new GetDataResponse(new byte[Plan.VALUE_BYTES], new Stat())),
+                OpCode.setData, frame(header, new SetDataResponse(new Stat())),
+                OpCode.create, frame(header, new CreateResponse("/canned")),
+                OpCode.sync, frame(header, new SyncResponse("/")),
+                OpCode.delete, frame(header),
+                OpCode.ping, frame(header),
+                OpCode.closeSession, frame(header));
     }
 
     /** Takes the path of a {@code zoo.cfg}, for its {@code clientPort}. Listens on loopback. */
@@ -61,6 +62,11 @@ public final class CannedServer {
         var config = new Properties();
         config.load(new StringReader(Files.readString(Path.of(arguments[0]))));
         new CannedServer().serve(Integer.parseInt(config.getProperty("clientPort")));
+    }
+
+    private static byte[] frame(Record... parts) throws IOException {
+        byte[] body = WireSession.serialize(parts);
+        return ByteBuffer.allocate(Integer.BYTES + body.length).putInt(body.length).put(body).array();
     }
 
     private void serve(int port) throws IOException {

@@ -76,6 +76,10 @@ public record Contender(String name, Distribution distribution, Map<String, Stri
         return distribution != Distribution.ORCA && "yes".equals(config.get(Settings.FORCE_SYNC));
     }
 
+    public boolean acknowledgesFromDisk() {
+        return canLose.equals(NOTHING);
+    }
+
     boolean isStockWithoutFsync() {
         return distribution != Distribution.ORCA && !isStockWithFsync();
     }

@@ -17,7 +17,8 @@ final class JsonReport {
         report.put("complete", results.isComplete());
         report.putObject("plan")
                 .put("servers", plan.servers()).put("sessions", plan.sessions()).put("records", plan.records())
-                .put("warmUpSeconds", plan.warmUp().toSeconds()).put("durationSeconds", plan.duration().toSeconds())
+                .put("warmUpSeconds", plan.warmUp().toSeconds())
+                .put("durationSeconds", plan.duration().toMillis() / 1e3)
                 .put("rounds", plan.rounds()).put("ensemblesKeptUp", plan.keepsEnsemblesUp(results.machine()))
                 .set("serverJvmOptions", json.valueToTree(plan.jvm().options()));
         ArrayNode rows = report.putArray("results");

@@ -14,11 +14,12 @@ public record Jvm(int heapMegabytes, List<String> extraOptions) {
 
     /**
      * The young generation is fixed. The old one grows only as live data needs, so that dozens of servers fit in
-     * memory. Without performance counters, an idle JVM wakes less often.
+     * memory. A full collection leaves no dead space to be counted as live. Without performance counters, an idle JVM
+     * wakes less often.
      */
     public List<String> options() {
         return Stream.concat(Stream.of("-Xms" + heapMegabytes / 2 + "m", "-Xmx" + heapMegabytes + "m",
-                "-Xmn" + heapMegabytes / 3 + "m", "-XX:+UseSerialGC", "-XX:-UsePerfData",
+                "-Xmn" + heapMegabytes / 3 + "m", "-XX:+UseSerialGC", "-XX:MarkSweepDeadRatio=0", "-XX:-UsePerfData",
                 "-XX:+ExitOnOutOfMemoryError"), extraOptions.stream()).toList();
     }
 

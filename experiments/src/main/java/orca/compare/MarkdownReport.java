@@ -80,10 +80,9 @@ final class MarkdownReport {
     private static String conditions(Plan plan, Machine machine) {
         return format("%s with %,d MB of heap and the client share %s.\n",
                 count(plan.servers(), "server"), plan.jvm().heapMegabytes(), machine)
-                + format("%s, %,d records of 1,000 bytes, %d s of warm-up, %d s per load, %s.\n",
+                + format("%s, %,d records of 1,000 bytes, %d s of warm-up, %s s per load, %s.\n",
                         count(plan.sessions(), "session"), plan.records(), plan.warmUp().toSeconds(),
-                        plan.duration().toSeconds(),
-                        plan.rounds() == 1 ? "one round" : "medians of " + plan.rounds() + " interleaved rounds")
+                        Text.seconds(plan.duration()), Text.rounds(plan.rounds()))
                 + Contender.describeSettings(plan.contenders(), plan.jvm().extraOptions());
     }
 

@@ -2,9 +2,9 @@ package orca.compare;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import orca.cad.Settings;
@@ -29,6 +29,7 @@ public final class Trial implements AutoCloseable {
     private static final int LEASES_TO_RECOVER = 32;
     /** The same for all. The time limits are so long that no server takes a freeze for a failure. */
     private static final Map<String, String> CONFIG = Map.of("snapCount", "100000", "tickTime", "2000",
+            "initLimit", "60",
             "syncLimit", Integer.toString(Sessions.TIMEOUT_MILLIS / 2000),
             "maxSessionTimeout", Integer.toString(Sessions.TIMEOUT_MILLIS));
 
@@ -61,12 +62,21 @@ public final class Trial implements AutoCloseable {
         return ensemble;
     }
 
+    /** Followers first, so that every system's leader has the same share of the sessions. */
+    public List<Server> servers() {
+        Server leader = ensemble.awaitLeader();
+        return ensemble.servers().stream().sorted(Comparator.comparing(leader::equals)).toList();
+    }
+
     public List<String> addresses() {
-        return ensemble.servers().stream().map(Server::address).toList();
+        return servers().stream().map(Server::address).toList();
     }
 
     public Sessions sessions() {
-        return Objects.requireNonNull(sessions, "not connected");
+        if (sessions == null) {
+            throw new LoadException("The ensemble has no sessions left");
+        }
+        return sessions;
     }
 
     public void start(int sessionCount) throws InterruptedException {
@@ -134,10 +144,14 @@ public final class Trial implements AutoCloseable {
     public void tidy() throws InterruptedException {
         settle();
         purge();
+        writeBack();
+    }
+
+    public void writeBack() {
         Commands.run("sync", "-f", ensemble.directory().toString());
     }
 
-    public void purge() {
+    void purge() {
         for (Server server : contender.isCeiling() ? List.<Server>of() : ensemble.servers()) {
             try {
                 OldFiles.purge(server.dataDirectory());
@@ -148,7 +162,7 @@ public final class Trial implements AutoCloseable {
     }
 
     /** User and system time, over all servers. */
-    public Duration serverCpu() {
+    private Duration serverCpu() {
         return ensemble.servers().stream().map(Server::cpuTime).reduce(Duration.ZERO, Duration::plus);
     }
 

@@ -2,6 +2,7 @@ package orca.load;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -35,6 +36,30 @@ public final class ClosedLoop {
         var total = new Tally();
         tallies.forEach(total::add);
         return total;
+    }
+
+    /** For calls that block: a thread repeats each. An exception counts as an error, and ends its lane. */
+    public static Tally runBlocking(List<Callable<Outcome>> lanes, Duration duration) throws InterruptedException {
+        var tally = new Tally();
+        var running = new CountDownLatch(lanes.size());
+        long deadlineNanos = System.nanoTime() + duration.toNanos();
+        for (Callable<Outcome> lane : lanes) {
+            var thread = new Thread(() -> {
+                try {
+                    do {
+                        long startNanos = System.nanoTime();
+                        tally.record(lane.call(), System.nanoTime() - startNanos);
+                    } while (System.nanoTime() - deadlineNanos < 0);
+                } catch (Exception e) {
+                    tally.record(new Outcome(e.toString(), true), 0);
+                }
+                running.countDown();
+            }, "load");
+            thread.setDaemon(true);
+            thread.start();
+        }
+        Sessions.await(running, duration, "calls had no answer");
+        return tally;
     }
 
     private final class Lane implements Consumer<Outcome> {

@@ -6,6 +6,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException.Code;
+import org.apache.zookeeper.Op;
 import org.apache.zookeeper.ZooDefs.Ids;
 import site.ycsb.Utils;
 
@@ -84,6 +85,11 @@ public final class Records {
     public Operation update(int number) {
         return (session, done) -> session.setData(path(number), value, -1,
                 (code, path, context, stat) -> done.accept(Outcome.of(code)), null);
+    }
+
+    public static Operation multi(List<Op> parts) {
+        return (session, done) -> session.multi(parts, (code, path, context, results) ->
+                done.accept(Outcome.of(code, results != null && results.size() == parts.size())), null);
     }
 
     /** How many writes to have in flight outside a measurement. */

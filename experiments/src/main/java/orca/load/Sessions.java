@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.apache.zookeeper.Watcher.Event.KeeperState;
 import org.apache.zookeeper.ZooKeeper;
@@ -85,11 +86,15 @@ public final class Sessions implements AutoCloseable {
                 session.sync("/", (code, path, context) -> done.accept(Outcome.of(code)), null));
     }
 
-    /** All at once, because the client sleeps for 100 ms in each close. */
     @Override
     public void close() {
-        sessions.stream().map(session -> CompletableFuture.runAsync(() -> close(session),
-                task -> new Thread(task, "close").start())).toList().forEach(CompletableFuture::join);
+        atOnce(sessions, Sessions::close);
+    }
+
+    /** With a thread for each, because the client sleeps for 100 ms in each close. */
+    public static <T> void atOnce(List<T> clients, Consumer<T> action) {
+        clients.stream().map(client -> CompletableFuture.runAsync(() -> action.accept(client),
+                task -> new Thread(task).start())).toList().forEach(CompletableFuture::join);
     }
 
     private static void close(ZooKeeper session) {

@@ -2,6 +2,8 @@ package orca.text;
 
 import static java.util.stream.Collectors.joining;
 
+import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -20,6 +22,15 @@ public final class Text {
 
     public static String count(long number, String noun) {
         return format("%,d %s%s", number, noun, number == 1 ? "" : "s");
+    }
+
+    /** Without a unit, and with no more decimals than it takes. */
+    public static String seconds(Duration duration) {
+        return BigDecimal.valueOf(duration.toMillis(), 3).stripTrailingZeros().toPlainString();
+    }
+
+    public static String rounds(int rounds) {
+        return rounds == 1 ? "one round" : "medians of " + rounds + " interleaved rounds";
     }
 
     public static String ratio(Optional<Double> ratio) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -19,14 +20,25 @@ import org.objectweb.asm.Opcodes;
 final class CallSites implements ClassFileTransformer {
     private static final String OWN_PACKAGE = "orca/faults/agent/";
     private static final String HOOKS = OWN_PACKAGE + "Hooks";
+    private static final String CLOCK = "java/lang/System.nanoTime";
     /** From a replaced method to the descriptor of the hook of the same name. */
     private static final Map<String, String> REPLACED = Map.of(
-            "java/lang/System.nanoTime", "()J",
+            CLOCK, "()J",
             "java/nio/channels/FileChannel.force", "(Ljava/nio/channels/FileChannel;Z)V",
             "java/io/FileDescriptor.sync", "(Ljava/io/FileDescriptor;)V");
     private static final Set<String> WRITES =
             Set.of("java/nio/channels/FileChannel.write", "java/io/FileOutputStream.write");
     private static final int EXIT_SOFTWARE = 70;
+
+    private final Map<String, String> replaced = new HashMap<>(REPLACED);
+    private final Set<String> writes;
+
+    CallSites(boolean syncsOnly) {
+        writes = syncsOnly ? Set.of() : WRITES;
+        if (syncsOnly) {
+            replaced.remove(CLOCK);
+        }
+    }
 
     @Override
     public byte @Nullable [] transform(@Nullable ClassLoader loader, @Nullable String name,
@@ -60,19 +72,19 @@ final class CallSites implements ClassFileTransformer {
                 || classFile.contains("FileDescriptor") || classFile.contains("FileOutputStream");
     }
 
-    private static final class Redirect extends MethodVisitor {
+    private final class Redirect extends MethodVisitor {
         Redirect(MethodVisitor next) {
             super(Opcodes.ASM9, next);
         }
 
         @Override
         public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean isInterface) {
-            String hook = REPLACED.get(owner + "." + name);
+            String hook = replaced.get(owner + "." + name);
             if (hook != null) {
                 super.visitMethodInsn(Opcodes.INVOKESTATIC, HOOKS, name, hook, false);
                 return;
             }
-            if (WRITES.contains(owner + "." + name)) {
+            if (writes.contains(owner + "." + name)) {
                 super.visitMethodInsn(Opcodes.INVOKESTATIC, HOOKS, "requireSpace", "()V", false);
             }
             super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
@@ -82,12 +94,12 @@ final class CallSites implements ClassFileTransformer {
         @Override
         public void visitInvokeDynamicInsn(String name, String descriptor, Handle bootstrap, Object... arguments) {
             super.visitInvokeDynamicInsn(
-                    name, descriptor, bootstrap, Arrays.stream(arguments).map(Redirect::redirect).toArray());
+                    name, descriptor, bootstrap, Arrays.stream(arguments).map(this::redirect).toArray());
         }
 
-        private static Object redirect(Object argument) {
+        private Object redirect(Object argument) {
             if (argument instanceof Handle handle) {
-                String hook = REPLACED.get(handle.getOwner() + "." + handle.getName());
+                String hook = replaced.get(handle.getOwner() + "." + handle.getName());
                 if (hook != null) {
                     return new Handle(Opcodes.H_INVOKESTATIC, HOOKS, handle.getName(), hook, false);
                 }

@@ -3,10 +3,16 @@ package orca.faults.ensemble;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.nio.file.Path;
 
 /** Runs the system's own tools. */
 public final class Commands {
     private Commands() {}
+
+    /** The path of a program of the JDK that runs this. */
+    public static String jdkTool(String name) {
+        return Path.of(System.getProperty("java.home"), "bin", name).toString();
+    }
 
     /** Returns the program's output, or throws with that output if it fails. */
     public static String run(String... command) {

@@ -82,6 +82,11 @@ public final class Ensemble implements AutoCloseable {
         return links;
     }
 
+    /** A loopback port that no other ensemble takes while this one is open. */
+    public int sparePort() {
+        return ports.reserve();
+    }
+
     public String connectString() {
         return servers.stream().map(Server::address).collect(Collectors.joining(","));
     }

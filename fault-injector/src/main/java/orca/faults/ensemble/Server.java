@@ -279,7 +279,7 @@ public final class Server {
 
     private List<String> command() throws IOException {
         var command = new ArrayList<String>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.add(Commands.jdkTool("java"));
         command.add("-Dlog4j.configuration=" + directory.resolve("log4j.properties").toUri());
         command.add("-Dzookeeper.admin.enableServer=false");
         command.add("-Dzookeeper.jmx.log4j.disable=true");

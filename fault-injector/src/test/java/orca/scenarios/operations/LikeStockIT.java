@@ -84,7 +84,7 @@ class LikeStockIT {
         // Its own ensemble, since further sessions would change what the other tests compare.
         try (var single = Ensemble.builder().voters(1).config("orca.mode", "orca").start()) {
             Client zk = clients.connect(single.connectString());
-            zk.add("/app");
+            zk.add("/app", "");
             zk.add("/zookeeper/quota/app");
             zk.add("/zookeeper/quota/app/zookeeper_limits", "count=2,bytes=-1");
             zk.add("/zookeeper/quota/app/zookeeper_stats", "count=0,bytes=0");

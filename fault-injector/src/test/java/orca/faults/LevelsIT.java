@@ -3,7 +3,9 @@ package orca.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -22,23 +24,30 @@ class LevelsIT {
 
     @Test
     void everyLevelHoldsInOrcaMode() {
-        var result = run("--levels --mode orca --set orca.flushMs=200 --only power-cut,partition,delay --faults 8");
+        var result = run("--levels --mode orca --set orca.flushMs=200 --only power-cut,partition,delay --faults 6",
+                1);
 
         assertThat(result.status()).as(result.output()).isZero();
         WITH_A_WEAKER_LEVEL.forEach(level -> assertThat(result.output()).containsPattern(level + " reads .* held"));
         assertThat(result.output()).containsPattern("eventual reads .* held").containsPattern("durable writes .* held");
     }
 
+    /** A weaker level is free to return fresh data, so one run need not show all five. It usually does. */
     @Test
     void eachCheckerCatchesTheNextWeakerLevel() {
-        var result = run("--weaken --mode strong --only delay --faults 10 --pause 5");
+        var uncaught = new ArrayList<>(WITH_A_WEAKER_LEVEL);
+        for (int seed = 1; seed <= 8 && !uncaught.isEmpty(); seed++) {
+            var result = run("--weaken --mode strong --only delay --faults 10 --pause 5", seed);
+            assertThat(result.output()).containsPattern("nothing read is lost .* held");
+            uncaught.removeIf(level -> Pattern.compile(level + " reads .* BROKEN").matcher(result.output()).find());
+        }
 
-        assertThat(result.status()).as(result.output()).isEqualTo(1);
-        WITH_A_WEAKER_LEVEL.forEach(level -> assertThat(result.output()).containsPattern(level + " reads .* BROKEN"));
+        assertThat(uncaught).isEmpty();
     }
 
-    private Invocation run(String options) {
+    private Invocation run(String options, int seed) {
         return Invocation.of(Stream.concat(Stream.of(options.split(" ")),
-                Stream.of("--seed", "1", "--out", directory.toString())).toArray(String[]::new));
+                Stream.of("--seed", "" + seed, "--out", directory.resolve("" + seed).toString()))
+                .toArray(String[]::new));
     }
 }

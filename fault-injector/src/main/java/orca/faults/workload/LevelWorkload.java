@@ -15,8 +15,8 @@ import orca.faults.ensemble.Server;
 import orca.faults.history.Recorder;
 
 /**
- * Users of {@code orca-client}. One for each level reads from all servers, and one only writes. Two more mix the
- * levels, talk to one server at a time, and carry a token from each to the next.
+ * Users of {@code orca-client}. One for each level reads from all servers, one mostly writes, and one only
+ * writes. Two more mix the levels, talk to one server at a time, and carry a token from each to the next.
  */
 public final class LevelWorkload implements Clients {
     /** Three heartbeats of a run, so that a prompt follower can answer and a lagging one cannot. */
@@ -57,6 +57,10 @@ public final class LevelWorkload implements Clients {
             // Its own writes would hide from a monotonic reader the stale servers that it is there to meet.
             add(level.toString(), List.of(ensemble.connectString()), List.of(level),
                     level.equals(Consistency.MONOTONIC) ? 1 : 30);
+        }
+        if (offered.contains(Consistency.CAUSAL)) {
+            // Its last read is old, so that only its writes keep it from a stale server.
+            add("poster", List.of(ensemble.connectString()), List.of(Consistency.CAUSAL), 85);
         }
         add("writer", List.of(ensemble.connectString()), offered, 100);
         for (int i = 1; i <= TRAVELLERS; i++) {

@@ -73,6 +73,22 @@ class ElectionIT {
         }
     }
 
+    @Test
+    void winnerWhoseVoterMovesOnDoesNotWaitOutInitLimit() throws IOException {
+        try (var ensemble = Checks.patientEnsemble("classic").build()) {
+            Server server = looking(ensemble.server(2));
+            try (Socket third = connectAs(3, server)) {
+                vote(third, 2);
+                Checks.awaitLog(server, "LEADING");
+                Checks.soon().during(Duration.ofMillis(500)).until(() -> !server.log().contains("chosen another"));
+
+                vote(third, 3);
+
+                Checks.soon().until(() -> server.log().split("New election").length > 2);
+            }
+        }
+    }
+
     private static Server looking(Server server) {
         server.start();
         Checks.awaitLog(server, "Notification time out");

@@ -3,15 +3,22 @@ package org.apache.zookeeper.server.quorum;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.nio.channels.ServerSocketChannel;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import orca.cad.Zxids;
 import orca.server.role.Leadership;
 import org.apache.zookeeper.common.IOUtils;
+import org.apache.zookeeper.common.Time;
 import org.apache.zookeeper.server.ServerAdapter;
 import org.jspecify.annotations.NullMarked;
 
 /** Keeps upstream's discovery of an epoch, and hands the rest of leading to {@link Leadership}. */
 @NullMarked
 final class OrcaLeader extends Leader {
+    private static final long VOTE_CHECK_MILLIS = 50;
+
     private final PeerAdapter peer;
     /** What upstream locks, and waits on, while it picks the epoch. */
     private final Object epochLock = connectingFollowers;
@@ -48,6 +55,11 @@ final class OrcaLeader extends Leader {
             if (over) {
                 throw new IOException("This server no longer leads");
             }
+            if (sid == self.getId()) {
+                awaitCallers();
+            } else {
+                epochLock.notifyAll();
+            }
             long proposed = super.getEpochToPropose(sid, lastAcceptedEpoch);
             newLeaderProposal.packet = new QuorumPacket(NEWLEADER, Zxids.of(proposed, 0), null, null);
             return proposed;
@@ -60,5 +72,33 @@ final class OrcaLeader extends Leader {
             over = true;
         }
         IOUtils.closeStream(ss);
+    }
+
+    /**
+     * Waits for a quorum to call. Voters can move to a better candidate just as this one counts itself elected, and
+     * upstream would then stay out of their ensemble for {@code initLimit}.
+     */
+    private void awaitCallers() throws InterruptedException, IOException {
+        if (!(self.getElectionAlg() instanceof FastLeaderElection election)) {
+            return;
+        }
+        long endMillis = Time.currentElapsedTime() + peer.initMillis();
+        while (!isQuorumWithCallers(Stream.empty())) {
+            if (!isQuorumWithCallers(election.lastChoices.entrySet().stream()
+                    .filter(choice -> choice.getValue() == self.getId()).map(Map.Entry::getKey))) {
+                throw new IOException("Those who elected this server have chosen another");
+            }
+            if (Time.currentElapsedTime() > endMillis) {
+                throw new IOException("No quorum called within initLimit");
+            }
+            epochLock.wait(VOTE_CHECK_MILLIS);
+        }
+    }
+
+    private boolean isQuorumWithCallers(Stream<Long> others) {
+        Set<Long> servers = new HashSet<>(connectingFollowers);
+        servers.add(self.getId());
+        others.forEach(servers::add);
+        return self.getQuorumVerifier().containsQuorum(servers);
     }
 }

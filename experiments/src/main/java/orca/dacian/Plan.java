@@ -15,9 +15,9 @@ import orca.text.Text;
  * @param duration of each load
  */
 public record Plan(List<Mode> modes, List<Duration> delays, int clients, Duration warmUp, Duration duration) {
-    /** About four minutes. */
+    /** Under five minutes. */
     public static final Plan STANDARD = new Plan(List.of(Mode.STRONG, Mode.LINEARIZABLE),
-            List.of(Duration.ZERO, Duration.ofMillis(5)), 24, Duration.ofSeconds(15), Duration.ofSeconds(4));
+            List.of(Duration.ZERO, Duration.ofMillis(5)), 24, Duration.ofSeconds(25), Duration.ofSeconds(4));
 
     static final int SERVERS = 3;
     static final int KEYS = 1_000;

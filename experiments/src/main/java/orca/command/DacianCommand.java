@@ -70,7 +70,7 @@ final class DacianCommand implements Callable<Integer> {
             return new Plan(modes.stream().distinct().toList(),
                     delays.stream().distinct().map(millis -> Checks.inRange(command, "--delays", millis, 0, MAX_DELAY))
                             .map(Duration::ofMillis).toList(),
-                    Checks.inRange(command, "--clients", clients, 1, 300),
+                    Checks.inRange(command, "--clients", clients, 3, 300),
                     Duration.ofSeconds(Checks.inRange(command, "--warmup", warmUpSeconds, 0, MAX_SECONDS)),
                     Duration.ofSeconds(Checks.inRange(command, "--duration", durationSeconds, 1, MAX_SECONDS)));
         } catch (IllegalArgumentException e) {

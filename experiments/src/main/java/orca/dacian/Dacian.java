@@ -119,8 +119,9 @@ public final class Dacian implements AutoCloseable {
         long leader = ensemble.awaitLeader().id();
         long startNanos = System.nanoTime();
         try {
-            CompletableFuture.allOf(clients.stream()
-                    .map(client -> new Lane(client, load, meter, leader, startNanos + length.toNanos()).run())
+            CompletableFuture.allOf(IntStream.range(0, clients.size())
+                    .mapToObj(index -> new Lane(clients.get(index), load, meter, leader,
+                            delay.isZero() || index % Plan.SERVERS + 1 != leader, startNanos + length.toNanos()).run())
                     .toArray(CompletableFuture<?>[]::new)).get();
         } catch (ExecutionException e) {
             throw new LoadException("An operation failed under \"" + load.title() + "\"",

@@ -14,16 +14,18 @@ final class Lane {
     private final Load load;
     private final Meter meter;
     private final long leader;
+    private final boolean away;
     private final long deadlineNanos;
     private final byte[] value = new byte[Plan.VALUE_BYTES];
     private final CompletableFuture<Void> done = new CompletableFuture<>();
     private @Nullable String justPut;
 
-    Lane(OrcaClient client, Load load, Meter meter, long leader, long deadlineNanos) {
+    Lane(OrcaClient client, Load load, Meter meter, long leader, boolean away, long deadlineNanos) {
         this.client = client;
         this.load = load;
         this.meter = meter;
         this.leader = leader;
+        this.away = away;
         this.deadlineNanos = deadlineNanos;
     }
 
@@ -41,7 +43,7 @@ final class Lane {
         long startNanos = System.nanoTime();
         var unused = operation(ThreadLocalRandom.current()).thenRun(() -> {
             long nowNanos = System.nanoTime();
-            meter.operation(nowNanos - startNanos);
+            meter.operation(nowNanos - startNanos, away);
             if (nowNanos - deadlineNanos < 0) {
                 next();
             } else {

@@ -1,5 +1,6 @@
 package orca.dacian;
 
+import java.util.LongSummaryStatistics;
 import java.util.concurrent.TimeUnit;
 import orca.load.LoadException;
 import org.HdrHistogram.Histogram;
@@ -7,12 +8,16 @@ import org.HdrHistogram.Histogram;
 /** Gathers the operations of one load, over any number of spells. */
 final class Meter {
     private final Histogram latencyMicros = new Histogram(3);
+    private final LongSummaryStatistics awayNanos = new LongSummaryStatistics();
     private long elapsedNanos;
     private long gets;
     private long redirected;
     private long atLeader;
 
-    synchronized void operation(long latencyNanos) {
+    synchronized void operation(long latencyNanos, boolean away) {
+        if (away) {
+            awayNanos.accept(latencyNanos);
+        }
         latencyMicros.recordValue(TimeUnit.NANOSECONDS.toMicros(latencyNanos));
     }
 
@@ -32,6 +37,7 @@ final class Meter {
         }
         return new Figures(latencyMicros.getTotalCount() * 1e9 / elapsedNanos, latencyMicros.getMean() / 1e3,
                 latencyMicros.getValueAtPercentile(50) / 1e3, latencyMicros.getValueAtPercentile(99) / 1e3, gets,
-                redirected, (double) atLeader / gets);
+                redirected, (double) atLeader / gets, awayNanos.getCount() * 1e9 / elapsedNanos,
+                awayNanos.getAverage() / 1e6);
     }
 }

@@ -34,16 +34,19 @@ public record Results(Plan plan, List<Row> rows) {
     public String markdown(Machine machine) {
         var table = new Table(List.of(Column.text("Network"), Column.text("Mode"), Column.text("Load"),
                 Column.number("ops/s"), Column.number("Ratio"), Column.number("Mean ms"), Column.number("Ratio"),
-                Column.number("p99 ms"), Column.number("At leader"), Column.number("Redirected gets")));
+                Column.number("Away ms"), Column.number("Ratio"), Column.number("p99 ms"),
+                Column.number("At leader"), Column.number("Redirected gets")));
         for (Row row : rows) {
             Figures figures = row.figures;
             table.add(List.of(network(row.delay), row.mode.key(), row.load.title(),
                     Text.format("%,.0f", figures.opsPerSecond()), Text.ratio(ratio(row, Figures::opsPerSecond)),
                     Text.format("%.2f", figures.meanMillis()), Text.ratio(ratio(row, Figures::meanMillis)),
+                    Text.format("%.2f", figures.awayMeanMillis()), Text.ratio(ratio(row, Figures::awayMeanMillis)),
                     Text.format("%.2f", figures.p99Millis()), Text.percent(Optional.of(figures.leaderShare())),
                     Text.format("%,d of %,d", figures.redirected(), figures.gets())));
         }
-        return table + "\n" + plan.describe() + ", on " + machine + ".\n" + PUBLISHED + "\n";
+        return table + "\n" + plan.describe() + ", on " + machine
+                + ".\nAway is the mean latency of the clients at the followers' sites.\n" + PUBLISHED + "\n";
     }
 
     public String json(Machine machine) {
@@ -58,6 +61,7 @@ public record Results(Plan plan, List<Row> rows) {
                     .put("load", row.load.name().toLowerCase(Locale.ROOT))
                     .put("throughputRatio", ratio(row, Figures::opsPerSecond).orElse(null))
                     .put("latencyRatio", ratio(row, Figures::meanMillis).orElse(null))
+                    .put("awayLatencyRatio", ratio(row, Figures::awayMeanMillis).orElse(null))
                     .setAll(json.<ObjectNode>valueToTree(row.figures));
         }
         return report.toPrettyString() + "\n";

@@ -24,6 +24,8 @@ class DacianIT {
         assertThat(rows).hasSize(9);
         assertThat(rows.get("eventual_0").get("leaderShare").asDouble()).isGreaterThan(0.95);
         assertThat(rows.get("eventual_100").get("leaderShare").asDouble()).isLessThan(0.8);
+        assertThat(rows.get("eventual_0").get("awayMeanMillis").asDouble()).isGreaterThan(2 * 40);
+        assertThat(rows.get("eventual_100").get("awayLatencyRatio").asDouble()).isLessThan(0.8);
         assertThat(rows.get("eventual_0").get("throughputRatio").asDouble()).isOne();
         assertThat(rows.get("social_mix").get("gets").asLong()).isPositive();
     }
@@ -32,7 +34,7 @@ class DacianIT {
     @CsvSource({
         "--modes=classic, no server knows whether it is current",
         "--delays=-1, --delays must be from 0",
-        "--clients=0, --clients must be from 1",
+        "--clients=2, --clients must be from 3",
     })
     void badOptionStartsNothing(String option, String message) {
         var run = Invocation.of("dacian", option);

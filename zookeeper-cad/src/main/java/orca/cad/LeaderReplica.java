@@ -54,7 +54,7 @@ public final class LeaderReplica extends Replica {
         applied = new QuorumMark(quorums);
         activeSet = new ActiveSet(settings);
         authority = new Authority(self, quorums, settings.leaseNanos());
-        rounds = new Rounds(settings, startIndex);
+        rounds = new Rounds(settings, quorums, startIndex);
         persisted.report(self, startIndex);
         applied.report(self, Long.MAX_VALUE);
     }
@@ -158,6 +158,7 @@ public final class LeaderReplica extends Replica {
     public void persisted(long index) {
         super.persisted(index);
         persisted.report(self, persistedIndex);
+        rounds.persisted(self, persistedIndex);
     }
 
     @Override
@@ -213,7 +214,7 @@ public final class LeaderReplica extends Replica {
             barriers.answer(barriers.send(), lastIndex);
         }
         Level round = rounds.start(this, nowNanos);
-        if (round == Level.DURABLE) {
+        if (round == Level.DURABLE && persistedIndex < lastIndex) {
             actions.flush();
         }
         for (LearnerProgress learner : learners) {
@@ -228,6 +229,7 @@ public final class LeaderReplica extends Replica {
 
     private void acknowledged(long from, long persistedThere, long appliedThere) {
         persisted.report(from, persistedThere);
+        rounds.persisted(from, persistedThere);
         applied.report(from, appliedThere);
         activeSet.applied(from, appliedThere);
     }
@@ -247,7 +249,10 @@ public final class LeaderReplica extends Replica {
     private void inform(LearnerProgress learner, Level round, boolean serving) {
         boolean barrier = serving && learner.barrier != 0;
         Level wanted = learner.missedRound ? Level.DURABLE : round;
-        boolean entries = wanted != Level.MEMORY
+        if (round == Level.DURABLE && !learner.missedRound && rounds.spares(learner.id)) {
+            wanted = settings.mode().appliesEarly() ? Level.REPLICATED : Level.MEMORY;
+        }
+        boolean entries = learner.missedRound || round != Level.MEMORY
                 || ((learner.wantsEntries || barrier) && learner.sentIndex < lastIndex);
         // Where entries wait for their commit, everyone needs to hear of it; a round in flight will tell them.
         boolean commit = !settings.mode().appliesEarly() && learner.toldDurable < durableIndex

@@ -16,6 +16,7 @@ public record Timing(long maxHeartbeatNanos, long silenceNanos) {
     }
 
     long heartbeatNanos(Settings settings) {
-        return Math.min(settings.leaseNanos() / 4, maxHeartbeatNanos);
+        return settings.mode().ordersReads() ? Math.min(settings.leaseNanos() / 4, maxHeartbeatNanos)
+                : maxHeartbeatNanos;
     }
 }

@@ -114,7 +114,7 @@ public final class Node extends ClientPort implements Store.Listener {
      */
     public void takeSnapshot() {
         boolean taken = term != null && loop().call(() -> {
-            loop().execute(turn);
+            loop().main().execute(turn);
             return term == null ? CompletableFuture.completedFuture(false) : store().requestSnapshot();
         }).join();
         if (!taken) {

@@ -213,6 +213,7 @@ public final class LeaderReplica extends Replica {
         if (serving && barriers.isDue()) {
             barriers.answer(barriers.send(), lastIndex);
         }
+        watchProgress(nowNanos);
         Level round = rounds.start(this, nowNanos);
         if (round == Level.DURABLE && persistedIndex < lastIndex) {
             actions.flush();
@@ -289,12 +290,15 @@ public final class LeaderReplica extends Replica {
         }
     }
 
-    private boolean isStuck(long nowNanos) {
+    private void watchProgress(long nowNanos) {
         long settled = window.isFull() ? Math.min(durableIndex, persistedIndex) : durableIndex;
         if (settled != settledIndex || settled >= rounds.flushTarget() || openingIndex == Long.MAX_VALUE) {
             settledIndex = settled;
             stuckSinceNanos = nowNanos;
         }
+    }
+
+    private boolean isStuck(long nowNanos) {
         // A dead member holds the durable-index back for the removal time, which is no fault of the leader's.
         long graceNanos = activeSet.size() > 0 ? Timing.removalNanos(settings.leaseNanos()) : 0;
         return nowNanos - Math.min(stuckSinceNanos, nowNanos) > timing.silenceNanos() + graceNanos;

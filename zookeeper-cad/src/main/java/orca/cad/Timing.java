@@ -15,8 +15,9 @@ public record Timing(long maxHeartbeatNanos, long silenceNanos) {
         return leaseNanos + leaseNanos / 4;
     }
 
+    /** In {@code classic} a heartbeat renews no lease, and carries no durable-index that a commit has not. */
     long heartbeatNanos(Settings settings) {
-        return settings.mode().ordersReads() ? Math.min(settings.leaseNanos() / 4, maxHeartbeatNanos)
-                : maxHeartbeatNanos;
+        return settings.mode() == Mode.CLASSIC ? maxHeartbeatNanos
+                : Math.min(settings.leaseNanos() / 4, maxHeartbeatNanos);
     }
 }

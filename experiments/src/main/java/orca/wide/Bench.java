@@ -1,6 +1,7 @@
 package orca.wide;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import orca.compare.Jvm;
 
 /** A kind of ensemble. Each system starts and warms one for all the cases that can share it. */
@@ -9,13 +10,13 @@ enum Bench {
     /** One JVM has the compiler's threads to itself, and gets the most calls. */
     ONE_SERVER("1 server", 1, 512, 0, 1 / 4.0),
     FIVE_SERVERS("5 servers", 5, 512, 0, 1),
-    TLS("3 servers with TLS", 3, 512, 0, 2 / 3.0),
+    TLS("3 servers with TLS", 3, 512, 0, 1),
     /** Stock keeps its last 500 transactions in memory, each up to three times. The work is mostly copying. */
     LARGE_VALUES("3 servers for large values", 3, 3072, 0, 1 / 3.0),
     SMALL_TREE("3 servers for the small tree", 3, 512, 10, 1 / 3.0),
     LARGE_TREE("3 servers for the large tree", 3, 1400, 100, 1 / 3.0);
 
-    private static final int HEAP_BYTES_PER_ZNODE = 600;
+    private static final int HEAP_BYTES_PER_RECORD = 2_000;
     private static final int RECORDS_THAT_FIT = 10_000;
 
     private final String title;
@@ -50,14 +51,28 @@ enum Bench {
     }
 
     Jvm jvm(WidePlan plan) {
-        return new Jvm(heapMegabytes * Math.max(1, this == LARGE_VALUES ? 1 : plan.records() / RECORDS_THAT_FIT),
-                plan.jvmOptions());
+        int heap = heapMegabytes * Math.max(1, this == LARGE_VALUES ? 1 : plan.records() / RECORDS_THAT_FIT);
+        var options = new ArrayList<String>();
+        if (holdsMuch()) {
+            // Otherwise the heap's growing would be what was measured.
+            options.add("-Xms" + heap + "m");
+        }
+        if (this == LARGE_TREE) {
+            // As for the small tree. A larger one is collected so seldom that luck decides if a snapshot meets that.
+            options.add("-Xmn" + SMALL_TREE.heapMegabytes / 3 + "m");
+        }
+        options.addAll(plan.jvmOptions());
+        return new Jvm(heap, options);
     }
 
     /** The memory that one system's servers take. */
     long footprintMegabytes(WidePlan plan) {
-        long liveMegabytes = this == LARGE_VALUES ? heapMegabytes
-                : ((long) Math.max(znodes(plan.records()), 3 * plan.records()) * HEAP_BYTES_PER_ZNODE) >> 20;
-        return servers * jvm(plan).footprintMegabytes(liveMegabytes);
+        Jvm jvm = jvm(plan);
+        return servers * jvm.footprintMegabytes(
+                holdsMuch() ? jvm.heapMegabytes() : ((long) plan.records() * HEAP_BYTES_PER_RECORD) >> 20);
+    }
+
+    private boolean holdsMuch() {
+        return treeScale > 0 || this == LARGE_VALUES;
     }
 }

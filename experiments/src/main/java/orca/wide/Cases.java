@@ -40,7 +40,8 @@ public final class Cases {
                         .needing("container znodes, which Curator 5 uses"),
                 new Case("kazoo", "A from kazoo, uniform keys", SHARED, Kazoo::measure)
                         .unless(contender -> Kazoo.obstacle()),
-                new Case("idle", "the busiest server, with no load", SHARED, Idle::measure).comparing(Unit.IDLE_CPU),
+                new Case("idle", "the busiest server, with no load", SHARED, Idle::measure).comparing(Unit.IDLE_CPU)
+                        .measured(Timing.AFTER_ROUNDS),
                 new Case("servers-1", "A on 1 server", Bench.ONE_SERVER, Mixes::standard),
                 new Case("servers-5", "A on 5 servers", Bench.FIVE_SERVERS, Mixes::standard),
                 new Case("tls", "A over TLS", Bench.TLS, Tls::measure).warmedItself().needing("TLS"),
@@ -79,7 +80,7 @@ public final class Cases {
         return List.of(
                 new Case(size + "-snapshot", tree + "writes during a snapshot", bench,
                         (rig, duration) -> Trees.snapshot(rig))
-                        .comparing(Unit.P99, Unit.SLOWEST).measured(Timing.BEFORE_ROUNDS),
+                        .comparing(Unit.P99, Unit.SLOWEST, Unit.OPERATIONS).measured(Timing.BEFORE_ROUNDS),
                 new Case(size + "-cost", tree + "A", bench, Mixes::standard)
                         .comparing(Unit.OPERATIONS, Unit.SERVER_CPU),
                 new Case(size + "-heap", tree + "live heap", bench, (rig, duration) -> Trees.heap(rig))

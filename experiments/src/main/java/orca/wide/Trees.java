@@ -33,6 +33,8 @@ final class Trees {
     private static final int WRITES_IN_FLIGHT = 10;
     private static final Duration SLICE = Duration.ofMillis(100);
     private static final int SLICES_UNTIL_DONE = 5;
+    /** Far fewer than any server writes to a snapshot. */
+    private static final int FEWEST_ZNODES_PER_SLICE = 2_000;
     private static final Duration PATIENCE = Duration.ofMinutes(5);
     private static final Pattern LIVE_BYTES = Pattern.compile("(?m)^Total +\\d+ +(\\d+)");
 
@@ -66,17 +68,19 @@ final class Trees {
         List<Server> servers = rig.trial().ensemble().servers();
         var writes = new Ycsb(StandardWorkload.W, rig.records());
         var during = new Tally();
+        long duringNanos = 0;
         var waitingFor = new HashSet<>(servers);
         var files = new HashMap<Server, Map<String, Long>>();
         servers.forEach(server -> files.put(server, snapshotSizes(server)));
         long deadlineNanos = System.nanoTime() + PATIENCE.toNanos();
         int quietSlices = SLICES_UNTIL_DONE;
         // With a small snapCount there may never be a pause, so what follows the last server's start is bounded too.
-        int slicesLeft = SLICES_UNTIL_DONE + rig.records().count() / 10_000;
+        int slicesLeft = SLICES_UNTIL_DONE + rig.records().count() / FEWEST_ZNODES_PER_SLICE;
         while (!waitingFor.isEmpty() || (quietSlices < SLICES_UNTIL_DONE && slicesLeft-- > 0)) {
             if (System.nanoTime() - deadlineNanos > 0) {
                 throw new LoadException(waitingFor + " took no snapshot in " + PATIENCE.toMinutes() + " minutes");
             }
+            long startNanos = System.nanoTime();
             Tally slice = ClosedLoop.run(rig.sessions(), writes, WRITES_IN_FLIGHT, SLICE);
             slice.requireNoErrors("Writing");
             quietSlices++;
@@ -90,10 +94,12 @@ final class Trees {
             // One slice more, for an fsync of the finished file.
             if (quietSlices <= 1) {
                 during.add(slice);
+                duringNanos += System.nanoTime() - startNanos;
             }
         }
         return List.of(new Reading(Unit.P99, during.percentileMicros(99) / 1e3),
-                new Reading(Unit.SLOWEST, during.percentileMicros(100) / 1e3));
+                new Reading(Unit.SLOWEST, during.percentileMicros(100) / 1e3),
+                new Reading(Unit.OPERATIONS, during.answered() * 1e9 / duringNanos));
     }
 
     private static Map<String, Long> snapshotSizes(Server server) {

@@ -99,24 +99,35 @@ public final class WideComparison {
         }
     }
 
-    /** Half the time goes to pipelined reads and writes, and half to the cases that need their own, or else to A. */
+    /** The cases with code of their own come first, so that what is compiled for A has already met them. */
     private void warmUp(Rig rig, Bench bench) throws InterruptedException {
-        Duration half = bench.warmUp(plan).dividedBy(2);
-        if (!half.isZero()) {
-            ClosedLoop.run(rig.sessions(), new Ycsb(StandardWorkload.A, rig.records()), WARM_UP_IN_FLIGHT, half)
-                    .requireNoErrors("Warming up");
+        Duration quarter = bench.warmUp(plan).dividedBy(4);
+        if (!quarter.isZero()) {
             List<Case> own = casesOf(rig.trial().contender(), bench).stream().filter(Case::warmsItself).toList();
-            // On the shared bench most cases are A, which then has a part beside the others.
-            boolean withA = own.isEmpty() || bench == Bench.SHARED;
-            Duration part = half.dividedBy(own.size() + (withA ? 1L : 0L));
-            for (Case each : own) {
-                attempt(rig, each, part);
-            }
-            if (withA) {
-                Mixes.standard(rig, part);
+            warmUpOn(rig, own, quarter);
+            runA(rig, WARM_UP_IN_FLIGHT, quarter);
+            warmUpOn(rig, own, quarter);
+            if (own.isEmpty() || bench == Bench.SHARED) {
+                runA(rig, 1, quarter);
+            } else {
+                warmUpOn(rig, own, quarter);
             }
         }
         rig.trial().tidy();
+    }
+
+    private void warmUpOn(Rig rig, List<Case> own, Duration length) throws InterruptedException {
+        if (own.isEmpty()) {
+            runA(rig, WARM_UP_IN_FLIGHT, length);
+        }
+        for (Case each : own) {
+            attempt(rig, each, length.dividedBy(own.size()));
+        }
+    }
+
+    private static void runA(Rig rig, int inFlight, Duration length) throws InterruptedException {
+        ClosedLoop.run(rig.sessions(), new Ycsb(StandardWorkload.A, rig.records()), inFlight, length)
+                .requireNoErrors("Warming up");
     }
 
     private void measure(Rig rig, List<Case> cases) throws InterruptedException {

@@ -1,5 +1,6 @@
 package orca.wide;
 
+import static java.util.stream.Collectors.joining;
 import static orca.text.Table.Column.number;
 import static orca.text.Table.Column.text;
 import static orca.text.Text.format;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import orca.compare.Contender;
 import orca.compare.Machine;
 import orca.compare.Report;
@@ -27,6 +29,8 @@ import orca.wide.Reading.Unit;
 
 /** What the wide cases found: a row for each figure, and a column for each system. */
 final class WideResults implements Report {
+    private static final double WARMING_GAIN = 1.25;
+
     private final WidePlan plan;
     private final Machine machine;
     private final Map<Key, Map<Unit, List<Double>>> measured = new HashMap<>();
@@ -90,6 +94,7 @@ final class WideResults implements Report {
             }
         }
         return table + "\n" + conditions() + (isComplete() ? "" : Text.INCOMPLETE) + Text.list("Notes", notes)
+                + Text.list("Better in each round and by a quarter in all, so perhaps still compiling", warming())
                 + Text.list("Problems", problems);
     }
 
@@ -120,8 +125,8 @@ final class WideResults implements Report {
         return format("The servers and the client share %s.\n", machine)
                 + format("Unless a case says otherwise: 3 servers, %d sessions, %,d records of 1,000 bytes, "
                         + "snapCount=%d.\n", WidePlan.SESSIONS, plan.records(), plan.snapCount())
-                + format("Up to %d s of warm-up, %s s per case, %s. Snapshot, heap, catch-up and start-up are "
-                        + "measured once.\n", plan.warmUp().toSeconds(), Text.seconds(plan.duration()),
+                + format("Up to %d s of warm-up, %s s per case, %s. Idle CPU, snapshot, heap, catch-up and start-up "
+                        + "are measured once.\n", plan.warmUp().toSeconds(), Text.seconds(plan.duration()),
                         Text.rounds(plan.rounds()))
                 + Contender.describeSettings(plan.contenders(), plan.jvmOptions())
                 + "A ratio is to the better stock system with forceSync=yes, and above 1 is better. "
@@ -140,6 +145,20 @@ final class WideResults implements Report {
                         .flatMap(sample -> unit.ratio(sample.median(), base.median())))).toList();
         return ratios.contains(Optional.empty()) ? Optional.empty()
                 : ratios.stream().flatMap(Optional::stream).min(Comparator.naturalOrder());
+    }
+
+    private List<String> warming() {
+        return plan.contenders().stream().flatMap(contender -> {
+            String cases = plan.cases().stream().filter(of -> isWarming(of, contender)).map(Case::name)
+                    .collect(joining(", "));
+            return cases.isEmpty() ? Stream.empty() : Stream.of(contender.title() + ": " + cases);
+        }).toList();
+    }
+
+    private boolean isWarming(Case of, Contender contender) {
+        List<Double> rates = sample(of, contender, of.compared().get(0)).map(Sample::values).orElse(List.of());
+        return rates.size() > 2 && rates.equals(rates.stream().sorted().toList())
+                && rates.get(rates.size() - 1) > WARMING_GAIN * rates.get(0);
     }
 
     private boolean isComplete() {

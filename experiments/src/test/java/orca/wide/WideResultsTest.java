@@ -46,6 +46,14 @@ class WideResultsTest {
     }
 
     @Test
+    void systemThatGainsInEveryRoundIsPointedOut() {
+        List.of(100, 120, 140).forEach(rate -> add(lock, NEW, rate));
+        List.of(100, 150, 140).forEach(rate -> add(lock, CLASSIC, rate));
+
+        assertThat(report()).endsWith("still compiling:\n\n- ZooKeeper 3.9.6: lock\n");
+    }
+
+    @Test
     void failedOperationLeavesNoFigure() {
         var figures = new Figures(100, 1, 1, 1, 1, null, 0, Map.of("WRONG_ANSWER", 1L));
 

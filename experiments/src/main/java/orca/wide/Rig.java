@@ -23,6 +23,7 @@ final class Rig {
     private final Map<String, Records> extras = new HashMap<>();
     private final List<String> secureAddresses = new ArrayList<>();
     private @Nullable SlowDisks disks;
+    private double emptyHeapBytes;
 
     Rig(Trial trial, Bench bench, WidePlan plan, Records records) {
         this.trial = trial;
@@ -42,6 +43,7 @@ final class Rig {
         }
         trial.start(WidePlan.SESSIONS);
         if (bench.znodes(plan.records()) > 0) {
+            emptyHeapBytes = Trees.liveBytes(trial.ensemble());
             Trees.plant(records, sessions());
         } else {
             records.insertAll(sessions());
@@ -74,6 +76,11 @@ final class Rig {
             trial.tidy();
         }
         return Objects.requireNonNull(extras.get(root));
+    }
+
+    /** Of a server before the bench's tree was planted. */
+    double emptyHeapBytes() {
+        return emptyHeapBytes;
     }
 
     SlowDisks disks() {

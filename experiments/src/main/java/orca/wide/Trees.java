@@ -11,6 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import orca.faults.ensemble.Commands;
+import orca.faults.ensemble.Ensemble;
 import orca.faults.ensemble.Server;
 import orca.load.ClosedLoop;
 import orca.load.LoadException;
@@ -57,10 +58,15 @@ final class Trees {
         sessions.sync();
     }
 
-    /** All that is live after a full collection, over the tree's znodes, on the average server. */
+    /** What the live heap has grown by since the servers were empty, over the tree's znodes. */
     static List<Reading> heap(Rig rig) {
-        double bytes = rig.trial().ensemble().servers().stream().mapToLong(Trees::liveBytes).average().orElseThrow();
+        double bytes = liveBytes(rig.trial().ensemble()) - rig.emptyHeapBytes();
         return List.of(new Reading(Unit.HEAP, bytes / rig.records().count()));
+    }
+
+    /** After a full collection, on the average server. */
+    static double liveBytes(Ensemble ensemble) {
+        return ensemble.servers().stream().mapToLong(Trees::liveBytes).average().orElseThrow();
     }
 
     /** Writes until every server has taken a snapshot, and counts the slices of time in which one's file changed. */

@@ -13,6 +13,7 @@ import java.util.function.BooleanSupplier;
 import orca.server.peer.Packets;
 import orca.server.storage.Database;
 import orca.server.storage.LogEntry;
+import orca.server.storage.Multi;
 import orca.server.storage.Owners;
 import orca.server.storage.SelfDeletingTxn;
 import orca.server.storage.Tree;
@@ -35,7 +36,6 @@ import org.apache.zookeeper.txn.CreateSessionTxn;
 import org.apache.zookeeper.txn.CreateTxn;
 import org.apache.zookeeper.txn.DeleteTxn;
 import org.apache.zookeeper.txn.ErrorTxn;
-import org.apache.zookeeper.txn.MultiTxn;
 import org.apache.zookeeper.txn.SetACLTxn;
 import org.apache.zookeeper.txn.SetDataTxn;
 import org.apache.zookeeper.txn.Txn;
@@ -128,6 +128,7 @@ final class Preparer {
     /** After one part has failed, the rest are not tried, and applying the transaction changes nothing. */
     private Record multi(Write write, List<Change> changes) {
         List<Txn> parts = new ArrayList<>(changes.size());
+        List<Record> bodies = new ArrayList<>(changes.size());
         boolean failed = false;
         for (Change change : changes) {
             Record body;
@@ -139,10 +140,11 @@ final class Preparer {
                 pending.abandon();
                 body = new ErrorTxn(refusal.code.intValue());
             }
+            bodies.add(body);
             Jute.write(body, scratch.clear());
             parts.add(new Txn(failed ? OpCode.error : change.type(), ByteBufUtil.getBytes(scratch)));
         }
-        return new MultiTxn(parts);
+        return new Multi(parts, bodies);
     }
 
     private @Nullable Record prepare(Write write, Change change) throws Refusal {

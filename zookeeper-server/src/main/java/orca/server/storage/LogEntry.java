@@ -36,12 +36,7 @@ public final class LogEntry {
         try {
             ByteBuffer in = ByteBuffer.wrap(bytes);
             TxnHeader header = Transactions.header(in);
-            Record body = Transactions.body(header.getType(), in);
-            if (body instanceof MultiTxn multi) {
-                // Found out now, a bad part cannot leave the multi half applied.
-                multi.getTxns().forEach(part -> Transactions.body(part.getType(), ByteBuffer.wrap(part.getData())));
-            }
-            return new LogEntry(header, body, bytes);
+            return new LogEntry(header, Transactions.body(header.getType(), in), bytes);
         } catch (RuntimeException e) {
             throw new IOException("Malformed transaction: " + e, e);
         }
@@ -70,6 +65,6 @@ public final class LogEntry {
 
     /** Whether it records a write that was refused, and so changes nothing. */
     public boolean isFailure() {
-        return header.getType() == OpCode.error || (body instanceof MultiTxn multi && Transactions.isFailed(multi));
+        return header.getType() == OpCode.error || (body instanceof MultiTxn multi && Multi.of(multi).isFailed());
     }
 }

@@ -17,7 +17,6 @@ import org.apache.jute.BinaryInputArchive;
 import org.apache.jute.BinaryOutputArchive;
 import org.apache.jute.InputArchive;
 import org.apache.jute.OutputArchive;
-import org.apache.zookeeper.server.TreeInternals;
 import org.apache.zookeeper.server.persistence.FileHeader;
 import org.apache.zookeeper.server.persistence.FileSnap;
 import org.apache.zookeeper.server.util.SerializeUtils;
@@ -43,7 +42,6 @@ final class SnapshotFiles {
         } catch (RuntimeException e) {
             throw new IOException("Malformed snapshot: " + e, e);
         }
-        TreeInternals.nodes(tree).forEach(node -> TreeInternals.reserveAclId(tree, node));
         tree.lastProcessedZxid = zxid;
         return tree;
     }

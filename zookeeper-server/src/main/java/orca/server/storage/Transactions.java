@@ -40,7 +40,8 @@ final class Transactions {
             case OpCode.setData, Opcodes.RECONFIG -> new SetDataTxn(Fields.string(in), Fields.bytes(in), in.getInt());
             case OpCode.setACL -> new SetACLTxn(Fields.string(in), Fields.acl(in), in.getInt());
             case OpCode.check -> new CheckVersionTxn(Fields.string(in), in.getInt());
-            case OpCode.multi -> new MultiTxn(Fields.list(in, part -> new Txn(part.getInt(), Fields.bytes(part))));
+            case OpCode.multi ->
+                    Multi.of(new MultiTxn(Fields.list(in, part -> new Txn(part.getInt(), Fields.bytes(part)))));
             case OpCode.createSession -> new CreateSessionTxn(in.getInt());
             case OpCode.closeSession -> null;
             case OpCode.error -> new ErrorTxn(in.getInt());
@@ -56,9 +57,5 @@ final class Transactions {
             case Opcodes.RECONFIG -> OpCode.setData;
             default -> type;
         };
-    }
-
-    static boolean isFailed(MultiTxn multi) {
-        return multi.getTxns().stream().anyMatch(part -> part.getType() == OpCode.error);
     }
 }

@@ -2,7 +2,6 @@ package orca.server.storage;
 
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -94,7 +93,8 @@ public final class Tree extends DataTree {
         } else if (header.getType() == OpCode.closeSession) {
             sessions.remove(header.getClientId());
         }
-        return body instanceof MultiTxn multi ? applyMulti(header, multi) : apply(header, header.getType(), body);
+        return body instanceof MultiTxn multi ? applyMulti(header, Multi.of(multi))
+                : apply(header, header.getType(), body);
     }
 
     @Override
@@ -224,16 +224,16 @@ public final class Tree extends DataTree {
         });
     }
 
-    private ProcessTxnResult applyMulti(TxnHeader header, MultiTxn multi) {
-        boolean failed = Transactions.isFailed(multi);
+    private ProcessTxnResult applyMulti(TxnHeader header, Multi multi) {
+        boolean failed = multi.isFailed();
         ProcessTxnResult result = apply(header, OpCode.error, new ErrorTxn(0));
         result.type = OpCode.multi;
         result.multiResult = new ArrayList<>();
-        for (Txn part : multi.getTxns()) {
+        for (int i = 0; i < multi.getTxns().size(); i++) {
+            Txn part = multi.getTxns().get(i);
             // In a failed multi, the parts before the failure are reported as errors with code 0.
             boolean skipped = failed && part.getType() != OpCode.error;
-            Record body = skipped ? new ErrorTxn(0)
-                    : Transactions.body(part.getType(), ByteBuffer.wrap(part.getData()));
+            Record body = skipped ? new ErrorTxn(0) : multi.body(i);
             result.multiResult.add(apply(header, skipped ? OpCode.error : part.getType(), body));
             usesNewerFormat |= Transactions.olderType(part.getType()) != part.getType();
         }

@@ -1,7 +1,6 @@
 package org.apache.zookeeper.server;
 
 import java.util.ArrayDeque;
-import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
@@ -35,11 +34,6 @@ public final class TreeInternals {
         node.acl = tree.aclCache.convertAcls(acl);
     }
 
-    /** Makes sure that the node's ACL id is never handed out again, even if the cache does not know it. */
-    public static void reserveAclId(DataTree tree, DataNode node) {
-        tree.aclCache.aclIndex = Math.max(tree.aclCache.aclIndex, node.acl);
-    }
-
     /** Visits a node and all below it, however deep. Nothing may change the tree meanwhile. */
     public static void walk(DataTree tree, String root, Consumer<String> visitor) {
         Deque<String> open = new ArrayDeque<>(List.of(root));
@@ -51,9 +45,5 @@ public final class TreeInternals {
                 node.getChildren().forEach(child -> open.push(path + "/" + child));
             }
         }
-    }
-
-    public static Collection<DataNode> nodes(DataTree tree) {
-        return tree.nodes.values();
     }
 }

@@ -3,7 +3,6 @@ package orca.server.storage;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,7 +74,7 @@ final class SnapshotFiles {
     void prepare(TreeImage image) throws IOException {
         try (FileChannel file = FileChannel.open(dirs.unfinishedSnapshot(), StandardOpenOption.CREATE,
                 StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING)) {
-            CheckedOutputStream checked = new CheckedOutputStream(Channels.newOutputStream(file), new Adler32());
+            CheckedOutputStream checked = new CheckedOutputStream(new SteadyOutput(file), new Adler32());
             OutputStream out = new BufferedOutputStream(checked, BUFFER_BYTES);
             OutputArchive archive = BinaryOutputArchive.getArchive(out);
             new FileHeader(FileSnap.SNAP_MAGIC, VERSION, -1).serialize(archive, "header");

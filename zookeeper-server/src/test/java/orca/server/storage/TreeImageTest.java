@@ -1,6 +1,7 @@
 package orca.server.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.ByteArrayOutputStream;
@@ -14,6 +15,11 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import org.apache.zookeeper.ZooDefs.OpCode;
+import org.apache.zookeeper.ZooDefs.Perms;
+import org.apache.zookeeper.data.ACL;
+import org.apache.zookeeper.data.Id;
+import org.apache.zookeeper.data.StatPersisted;
+import org.apache.zookeeper.server.DataNode;
 import org.apache.zookeeper.txn.DeleteTxn;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -42,6 +48,19 @@ class TreeImageTest {
 
             assertThat(script.verify(read(out, image))).isLessThan(script.verify(tree));
         }
+    }
+
+    @Test
+    void aclIdThatAFuzzySnapshotDoesNotDefineIsNotGivenToAnotherAcl() throws Exception {
+        tree.addDataNode("/fuzzy", new DataNode(null, new byte[0], 3L, new StatPersisted()));
+        tree.getNode("/").addChild("fuzzy");
+        Tree loaded = copy(TreeImage.take(tree));
+
+        for (int i = 0; i < 5; i++) {
+            loaded.createNode("/n" + i, null, List.of(new ACL(Perms.ALL, new Id("digest", "user" + i))), 0, -1, 1, 1);
+        }
+
+        assertThatThrownBy(() -> loaded.getACL(loaded.getNode("/fuzzy"))).hasMessageContaining("acls for 3");
     }
 
     @Test

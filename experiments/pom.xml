@@ -53,6 +53,19 @@
       <artifactId>curator-recipes</artifactId>
       <version>5.9.0</version>
     </dependency>
+    <!-- Goes into the page that orca reproduce writes, which finds it by this version. -->
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>chart.js</artifactId>
+      <version>4.4.9</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- The client's TLS transport refers to these classes. -->
     <dependency>
       <groupId>io.netty</groupId>

@@ -1,8 +1,11 @@
 package orca.command;
 
+import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.Map;
 import orca.cad.Settings;
 import orca.compare.Contender;
+import org.apache.zookeeper.client.ConnectStringParser;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 
@@ -19,6 +22,20 @@ final class Checks {
                     option + " must be from " + least + " to " + most + ", not " + value);
         }
         return value;
+    }
+
+    /** The servers of a connect string. */
+    static List<InetSocketAddress> addresses(CommandSpec command, String hosts) {
+        try {
+            List<InetSocketAddress> addresses = new ConnectStringParser(hosts).getServerAddresses();
+            if (addresses.isEmpty() || addresses.stream().anyMatch(address -> address.getHostString().isEmpty())) {
+                throw new IllegalArgumentException("a host is missing");
+            }
+            return addresses;
+        } catch (IllegalArgumentException e) {
+            throw new ParameterException(command.commandLine(),
+                    "'" + hosts + "' is not host[:port][,host[:port]...]: " + e.getMessage(), e);
+        }
     }
 
     /** Returns the values of {@code --set} if a server would accept them. */

@@ -23,6 +23,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             CompareCommand.class,
             DacianCommand.class,
             FaultsCommand.class,
+            ReproduceCommand.class,
         })
 public final class OrcaCommand {
     private OrcaCommand() {}

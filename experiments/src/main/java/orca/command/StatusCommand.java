@@ -17,12 +17,10 @@ import orca.faults.ensemble.FourLetterWords;
 import orca.faults.ensemble.Mntr;
 import orca.faults.ensemble.Role;
 import orca.text.Table;
-import org.apache.zookeeper.client.ConnectStringParser;
 import org.apache.zookeeper.common.NetUtils;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
@@ -40,7 +38,8 @@ final class StatusCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        List<InetSocketAddress> addresses = connectStrings.stream().flatMap(hosts -> parse(hosts).stream()).toList();
+        List<InetSocketAddress> addresses = connectStrings.stream()
+                .flatMap(hosts -> Checks.addresses(command, hosts).stream()).toList();
         // All at once, so that the indexes are of one moment and silent servers cost one timeout between them.
         List<CompletableFuture<Reply>> asked = addresses.stream()
                 .map(address -> CompletableFuture.supplyAsync(() -> ask(address), task -> new Thread(task).start()))
@@ -60,19 +59,6 @@ final class StatusCommand implements Callable<Integer> {
 
     static String nameOf(Role role) {
         return role.name().toLowerCase(Locale.ROOT).replace('_', ' ');
-    }
-
-    private List<InetSocketAddress> parse(String hosts) {
-        try {
-            List<InetSocketAddress> addresses = new ConnectStringParser(hosts).getServerAddresses();
-            if (addresses.isEmpty() || addresses.stream().anyMatch(address -> address.getHostString().isEmpty())) {
-                throw new IllegalArgumentException("a host is missing");
-            }
-            return addresses;
-        } catch (IllegalArgumentException e) {
-            throw new ParameterException(command.commandLine(),
-                    "'" + hosts + "' is not host[:port][,host[:port]...]: " + e.getMessage(), e);
-        }
     }
 
     private static Reply ask(InetSocketAddress address) {

@@ -45,13 +45,18 @@ public final class Trial implements AutoCloseable {
 
     /** Starts nothing yet. */
     public Trial(Contender contender, int servers, Jvm jvm) {
+        this(contender, servers, jvm, false);
+    }
+
+    /** With proxied links, the ensemble's network can be delayed. */
+    public Trial(Contender contender, int servers, Jvm jvm, boolean proxiedLinks) {
         this.contender = contender;
         EnsembleBuilder builder = Ensemble.builder().distribution(contender.distribution()).voters(servers)
                 .jvmOptions(jvm.options()).logLevel("WARN").config(CONFIG).config(contender.config());
         if (contender.isCeiling()) {
             builder.voters(1).program(CannedServer.class);
         }
-        ensemble = builder.build();
+        ensemble = (proxiedLinks ? builder.proxiedLinks() : builder).build();
     }
 
     public Contender contender() {

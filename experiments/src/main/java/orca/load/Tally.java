@@ -22,6 +22,17 @@ public final class Tally {
         latencyMicros.recordValue(TimeUnit.NANOSECONDS.toMicros(latencyNanos));
     }
 
+    /** The same operation, recorded here before it is reported. */
+    public Operation timing(Operation operation) {
+        return (session, done) -> {
+            long startNanos = System.nanoTime();
+            operation.start(session, outcome -> {
+                record(outcome, System.nanoTime() - startNanos);
+                done.accept(outcome);
+            });
+        };
+    }
+
     /** Adds a tally in which nothing is being recorded any more. */
     public synchronized void add(Tally finished) {
         latencyMicros.add(finished.latencyMicros);
@@ -35,6 +46,10 @@ public final class Tally {
 
     public synchronized long percentileMicros(double percentile) {
         return latencyMicros.getValueAtPercentile(percentile);
+    }
+
+    public synchronized double meanMicros() {
+        return latencyMicros.getMean();
     }
 
     public synchronized long staleMisses() {

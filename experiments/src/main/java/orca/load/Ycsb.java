@@ -4,6 +4,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import orca.ycsb.StandardWorkload;
 import org.apache.zookeeper.ZooKeeper;
 import site.ycsb.Client;
@@ -18,6 +19,8 @@ public final class Ycsb implements Operation {
     private final Records records;
     private final Choices choices = new Choices();
     private final AtomicInteger inserts = new AtomicInteger();
+    private UnaryOperator<Operation> reading = UnaryOperator.identity();
+    private UnaryOperator<Operation> writing = UnaryOperator.identity();
 
     public Ycsb(StandardWorkload workload, Records records) {
         this(workload, records, Map.of());
@@ -36,25 +39,32 @@ public final class Ycsb implements Operation {
         }
     }
 
+    /** Also records each call by itself, so that a read-modify-write counts in both. Call it before the load. */
+    public Ycsb timing(Tally reads, Tally writes) {
+        reading = reads::timing;
+        writing = writes::timing;
+        return this;
+    }
+
     @Override
     public void start(ZooKeeper session, Consumer<Outcome> done) {
         switch (choices.kind()) {
-            case READ -> records.read(choices.existingRecord()).start(session, done);
-            case UPDATE -> records.update(choices.existingRecord()).start(session, done);
+            case READ -> reading.apply(records.read(choices.existingRecord())).start(session, done);
+            case UPDATE -> writing.apply(records.update(choices.existingRecord())).start(session, done);
             case READMODIFYWRITE -> {
                 int number = choices.existingRecord();
-                records.read(number).start(session, read -> {
+                reading.apply(records.read(number)).start(session, read -> {
                     if (read.isError()) {
                         done.accept(read);
                     } else {
-                        records.update(number).start(session, done);
+                        writing.apply(records.update(number)).start(session, done);
                     }
                 });
             }
             case INSERT -> {
                 inserts.incrementAndGet();
                 int number = choices.newRecord();
-                records.create(records.path(number)).start(session, outcome -> {
+                writing.apply(records.create(records.path(number))).start(session, outcome -> {
                     choices.inserted(number);
                     done.accept(outcome);
                 });

@@ -9,11 +9,11 @@ import orca.faults.ensemble.Ensemble;
 import orca.load.LoadException;
 
 /** Delays every fsync of an ensemble, through the fault injector's agent. The agent changes nothing else. */
-final class SlowDisks {
+public final class SlowDisks {
     private final Controls controls;
 
     /** Takes effect when the servers start. */
-    SlowDisks(Ensemble ensemble) {
+    public SlowDisks(Ensemble ensemble) {
         Path file = ensemble.directory().resolve("controls");
         controls = new Controls(file);
         try {
@@ -24,10 +24,14 @@ final class SlowDisks {
         }
     }
 
+    public void delayBy(int millis) {
+        controls.setSyncDelayMillis(millis);
+    }
+
     /** Workload A on the slow disks. A system that waits for its disks must be seen to wait. */
     static Case.Probe delayedBy(int millis) {
         return (rig, duration) -> {
-            rig.disks().controls.setSyncDelayMillis(millis);
+            rig.disks().delayBy(millis);
             try {
                 List<Reading> readings = Mixes.standard(rig, duration);
                 if (rig.trial().contender().acknowledgesFromDisk() && readings.stream()
@@ -36,7 +40,7 @@ final class SlowDisks {
                 }
                 return readings;
             } finally {
-                rig.disks().controls.setSyncDelayMillis(0);
+                rig.disks().delayBy(0);
             }
         };
     }

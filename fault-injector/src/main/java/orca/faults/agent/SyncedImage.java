@@ -43,7 +43,8 @@ public final class SyncedImage {
         public void publish() throws IOException {
             synchronized (SyncedImage.this) {
                 if (newestPublished.merge(record, number, Math::max) == number) {
-                    Files.move(Files.write(image.resolve("incoming"), bytes), record, ATOMIC_MOVE);
+                    Path incoming = image.resolve("incoming-" + ProcessHandle.current().pid());
+                    Files.move(Files.write(incoming, bytes), record, ATOMIC_MOVE);
                 }
             }
         }

@@ -12,7 +12,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** One proxied connection, from the server that opened it to the server that it called. */
 final class Tunnel {
@@ -39,6 +39,16 @@ final class Tunnel {
         Chunk(byte[] bytes, Route route) {
             this.bytes = bytes;
             dueNanos = System.nanoTime() + route.delay().toNanos();
+        }
+
+        /** {@code Thread.sleep} would round up to a whole millisecond. */
+        void awaitDue() throws InterruptedException {
+            while (dueNanos - System.nanoTime() > 0) {
+                LockSupport.parkNanos(dueNanos - System.nanoTime());
+                if (Thread.interrupted()) {
+                    throw new InterruptedException();
+                }
+            }
         }
     }
 
@@ -159,7 +169,7 @@ final class Tunnel {
             boolean sinkGone = false;
             while (true) {
                 Chunk chunk = inFlight.take();
-                TimeUnit.NANOSECONDS.sleep(chunk.dueNanos - System.nanoTime());
+                chunk.awaitDue();
                 route.awaitOpen();
                 if (abandoned || chunk.bytes.length == 0) {
                     close(abandoned);

@@ -8,5 +8,8 @@ interface Disk extends Closeable {
     /** Discards whatever was not fsynced. The server must be dead. */
     void cutPower() throws IOException;
 
+    /** Puts all that has been written on the disk, as the kernel does in time. The server should be idle. */
+    void writeBack() throws IOException;
+
     void setFull(boolean full) throws IOException;
 }

@@ -54,6 +54,11 @@ final class LoopDisk implements Disk {
     }
 
     @Override
+    public void writeBack() {
+        Commands.run("sync", "-f", mountPoint.toString());
+    }
+
+    @Override
     public void setFull(boolean full) throws IOException {
         if (!full) {
             Files.deleteIfExists(ballast);

@@ -69,6 +69,14 @@ public final class Machines implements AutoCloseable {
         }
     }
 
+    /** Lets what idle servers have written so far survive a power cut, as if the kernel had had time to write it. */
+    public synchronized void writeBack() throws IOException {
+        requireOpen();
+        for (Disk disk : disks) {
+            disk.writeBack();
+        }
+    }
+
     public synchronized void setDiskFull(Server server, boolean full) throws IOException {
         requireOpen();
         disks.get(server.id() - 1).setFull(full);

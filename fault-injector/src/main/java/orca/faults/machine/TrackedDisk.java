@@ -34,6 +34,11 @@ final class TrackedDisk implements Disk {
     }
 
     @Override
+    public void writeBack() throws IOException {
+        new SyncedImage(data, image).syncAll();
+    }
+
+    @Override
     public void setFull(boolean full) {
         controls.setDiskFull(full);
     }
@@ -45,6 +50,6 @@ final class TrackedDisk implements Disk {
 
     private void startAfresh() throws IOException {
         PathUtils.cleanDirectory(image);
-        new SyncedImage(data, image).syncAll();
+        writeBack();
     }
 }

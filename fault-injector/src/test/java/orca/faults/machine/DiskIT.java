@@ -43,6 +43,20 @@ class DiskIT {
     }
 
     @Test
+    void whatWasWrittenBackSurvivesThoughNobodySyncedIt() throws IOException {
+        Path data = home.resolve("data");
+        try (var disk = new TrackedDisk(data, new Controls(home.resolve("controls")))) {
+            Files.writeString(data.resolve("file"), "old");
+            disk.writeBack();
+            Files.writeString(data.resolve("file"), "new");
+
+            disk.cutPower();
+
+            assertThat(data.resolve("file")).hasContent("old");
+        }
+    }
+
+    @Test
     void realCutDiscardsUnsyncedBytesAndLeavesNoMount() throws IOException {
         assumeTrue(PowerCuts.bestAvailable() == PowerCuts.REAL, "loop devices need root");
         Path data = home.resolve("data");

@@ -70,7 +70,10 @@ function draw(canvas, {title, x, y, series}) {
     const axis = spec => ({type: spec.scale, title: {display: spec.title !== '', text: spec.title},
         ...(spec.scale === 'linear' ? {beginAtZero: true} : {})});
     const bars = series.some(each => each.style !== 'LINE');
-    const scales = {x: {...axis(x), offset: bars}, y: {...axis(y), grace: '8%'}};
+    const ends = series.filter(each => each.style !== 'SECOND_AXIS').flatMap(each => each.points)
+        .flatMap(point => [point.low, point.high]).filter(value => value > 0);
+    const range = ends.length > 0 ? {suggestedMin: Math.min(...ends), suggestedMax: Math.max(...ends)} : {};
+    const scales = {x: {...axis(x), offset: bars}, y: {...axis(y), ...range, grace: '8%'}};
     if (x.scale === 'category') {
         // The fullest series has the names in their order.
         const fullestFirst = [...series].sort((one, other) => other.points.length - one.points.length);
@@ -85,9 +88,7 @@ function draw(canvas, {title, x, y, series}) {
     }
     const second = series.find(each => each.style === 'SECOND_AXIS');
     if (second) {
-        const highest = Math.max(1, ...series.filter(each => each !== second).flatMap(each => each.points)
-            .map(point => point.high));
-        Object.assign(scales.y, {min: 0.1, max: 3 * highest});
+        Object.assign(scales.y, {min: 0.1, max: 3 * Math.max(1, ...ends)});
         scales.second = {...axis({scale: 'linear', title: second.label}), position: 'right', grid: {display: false}};
     }
     const labels = [...new Set(series.map(each => each.label))]

@@ -249,17 +249,20 @@ public final class LeaderReplica extends Replica {
 
     private void inform(LearnerProgress learner, Level round, boolean serving) {
         boolean barrier = serving && learner.barrier != 0;
+        boolean waitsForCommit = !settings.mode().appliesEarly();
+        boolean spared = round == Level.DURABLE && !learner.missedRound && rounds.spares(learner.id);
         Level wanted = learner.missedRound ? Level.DURABLE : round;
-        if (round == Level.DURABLE && !learner.missedRound && rounds.spares(learner.id)) {
-            wanted = settings.mode().appliesEarly() ? Level.REPLICATED : Level.MEMORY;
+        if (spared) {
+            // One that could not apply the entries yet gets them with their commit, and is woken only once.
+            wanted = waitsForCommit ? Level.MEMORY : Level.REPLICATED;
         }
-        boolean entries = learner.missedRound || round != Level.MEMORY
+        boolean entries = wanted != Level.MEMORY
                 || ((learner.wantsEntries || barrier) && learner.sentIndex < lastIndex);
         // Where entries wait for their commit, everyone needs to hear of it; a round in flight will tell them.
-        boolean commit = !settings.mode().appliesEarly() && learner.toldDurable < durableIndex
-                && durableIndex >= rounds.flushTarget();
+        boolean commit = waitsForCommit && learner.toldDurable < durableIndex
+                && (spared || durableIndex >= rounds.flushTarget());
         if (entries || commit || learner.waitsFor(durableIndex, replicatedIndex)) {
-            learner.sentIndex = entries ? lastIndex : learner.sentIndex;
+            learner.sentIndex = entries ? lastIndex : Math.max(learner.sentIndex, waitsForCommit ? durableIndex : 0);
             learner.toldDurable = durableIndex;
             learner.toldReplicated = replicatedIndex;
             actions.send(learner.id, new ToLearner.Proposal(learner.sentIndex, durableIndex, replicatedIndex, wanted));

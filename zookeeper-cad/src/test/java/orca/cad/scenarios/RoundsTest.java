@@ -90,6 +90,21 @@ class RoundsTest {
     }
 
     @ParameterizedTest
+    @EnumSource(names = {"CLASSIC", "STRONG"})
+    void sparedFollowersApplyAWriteAsSoonAsTheOthers(Mode mode) {
+        cluster = SimulatedCluster.of(5, mode);
+        cluster.servers().forEach(server -> server.setDiskLatency(Duration.ofNanos(100_000)));
+        Client client = cluster.leader().connect();
+        for (int i = 0; i < 20; i++) {
+            cluster.await(client.write("/a", "1"));
+            cluster.runFor(Duration.ofMillis(1));
+
+            assertThat(cluster.servers()).extracting(server -> server.replica().appliedIndex())
+                    .containsOnly(cluster.leader().replica().lastIndex());
+        }
+    }
+
+    @ParameterizedTest
     @ValueSource(ints = {1, 2, 3, 4, 5})
     void stalledDiskInTheQuickQuorumDelaysAWriteOnlyBriefly(int stalled) {
         cluster = SimulatedCluster.of(5, Mode.CLASSIC);

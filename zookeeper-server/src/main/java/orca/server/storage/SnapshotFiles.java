@@ -70,8 +70,8 @@ final class SnapshotFiles {
         }
     }
 
-    /** Writes an image to disk, under a name that means nothing until {@link #publish}. */
-    void prepare(TreeImage image) throws IOException {
+    /** Writes an image to disk, under a name that means nothing until {@link #publish}. Returns its size. */
+    long prepare(TreeImage image) throws IOException {
         try (FileChannel file = FileChannel.open(dirs.unfinishedSnapshot(), StandardOpenOption.CREATE,
                 StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING)) {
             CheckedOutputStream checked = new CheckedOutputStream(new SteadyOutput(file), new Adler32());
@@ -84,6 +84,7 @@ final class SnapshotFiles {
             archive.writeString("/", "path");
             out.flush();
             file.force(true);
+            return file.size();
         }
     }
 

@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Takes a snapshot every {@code snapCount} transactions or so, in the background. */
+/**
+ * Takes a snapshot every {@code snapCount} transactions or so, in the background. Unless that key is set, it also waits
+ * for as many bytes of log as the last snapshot had, so that a write's share of the cost does not grow with the tree.
+ */
 final class Snapshotter {
     private static final Logger LOG = LoggerFactory.getLogger(Snapshotter.class);
     /** Bounds the replay at a start when values are large. */
@@ -22,11 +25,14 @@ final class Snapshotter {
     private final Store.Listener listener;
     private final int snapCount = ZooKeeperServer.getSnapCount();
 
+    private final boolean waitsForBytes = System.getProperty("zookeeper.snapCount") == null;
     private @Nullable Job job;
     /** Completes with the outcome of the next job, which has been asked for. */
     private @Nullable CompletableFuture<Boolean> requested;
     private long entriesLeft;
-    private long bytesLeft;
+    private long logBytes;
+    /** 0 until this process has published one, and while the next is being written. */
+    private volatile long snapshotBytes;
 
     Snapshotter(SnapshotFiles files, Store.Listener listener) {
         this.files = files;
@@ -37,12 +43,13 @@ final class Snapshotter {
     /** Randomized, so that the servers of an ensemble do not all take theirs at once. */
     void restartCount() {
         entriesLeft = snapCount / 2L + ThreadLocalRandom.current().nextInt(snapCount / 2) + 1;
-        bytesLeft = MAX_LOG_BYTES;
+        logBytes = 0;
+        snapshotBytes = 0;
     }
 
     void count(long entries, long bytes) {
         entriesLeft -= entries;
-        bytesLeft -= bytes;
+        logBytes += bytes;
     }
 
     /** Makes the next snapshot due. The result says whether it was published. */
@@ -65,7 +72,8 @@ final class Snapshotter {
         if (job != null && job.done().isDone()) {
             job = null;
         }
-        return job == null && (requested != null || entriesLeft <= 0 || bytesLeft <= 0);
+        boolean counted = entriesLeft <= 0 && (!waitsForBytes || logBytes >= snapshotBytes);
+        return job == null && (requested != null || counted || logBytes >= MAX_LOG_BYTES);
     }
 
     /** Starts a snapshot, which is published once it is committed and {@code logged} has completed. */
@@ -99,12 +107,14 @@ final class Snapshotter {
     private void write(Job started, CompletableFuture<Boolean> logged) {
         long zxid = started.image().zxid();
         try {
+            long bytes;
             try (TreeImage image = started.image()) {
-                files.prepare(image);
+                bytes = files.prepare(image);
             }
             logged.join();
             started.committed().join();
             files.publish(DataDirs.SNAPSHOT, zxid);
+            snapshotBytes = bytes;
             LOG.info("Took a snapshot at {}", Zxids.hex(zxid));
             started.done().complete(true);
         } catch (CancellationException e) {

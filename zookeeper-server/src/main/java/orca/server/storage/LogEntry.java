@@ -7,7 +7,6 @@ import java.nio.ByteBuffer;
 import orca.server.wire.Jute;
 import org.apache.jute.Record;
 import org.apache.zookeeper.ZooDefs.OpCode;
-import org.apache.zookeeper.txn.MultiTxn;
 import org.apache.zookeeper.txn.TxnHeader;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +64,6 @@ public final class LogEntry {
 
     /** Whether it records a write that was refused, and so changes nothing. */
     public boolean isFailure() {
-        return header.getType() == OpCode.error || (body instanceof MultiTxn multi && Multi.of(multi).isFailed());
+        return header.getType() == OpCode.error || (body instanceof Multi multi && multi.isFailed());
     }
 }

@@ -20,9 +20,8 @@ public final class Multi extends MultiTxn {
     }
 
     /** Throws a {@link RuntimeException} if a part is malformed. */
-    static Multi of(MultiTxn multi) {
-        return multi instanceof Multi parsed ? parsed
-                : new Multi(multi.getTxns(), multi.getTxns().stream().map(Multi::parse).toList());
+    static Multi of(List<Txn> parts) {
+        return new Multi(parts, parts.stream().map(Multi::parse).toList());
     }
 
     Record body(int part) {

@@ -10,7 +10,6 @@ import org.apache.zookeeper.txn.CreateSessionTxn;
 import org.apache.zookeeper.txn.CreateTxn;
 import org.apache.zookeeper.txn.DeleteTxn;
 import org.apache.zookeeper.txn.ErrorTxn;
-import org.apache.zookeeper.txn.MultiTxn;
 import org.apache.zookeeper.txn.SetACLTxn;
 import org.apache.zookeeper.txn.SetDataTxn;
 import org.apache.zookeeper.txn.Txn;
@@ -40,8 +39,7 @@ final class Transactions {
             case OpCode.setData, Opcodes.RECONFIG -> new SetDataTxn(Fields.string(in), Fields.bytes(in), in.getInt());
             case OpCode.setACL -> new SetACLTxn(Fields.string(in), Fields.acl(in), in.getInt());
             case OpCode.check -> new CheckVersionTxn(Fields.string(in), in.getInt());
-            case OpCode.multi ->
-                    Multi.of(new MultiTxn(Fields.list(in, part -> new Txn(part.getInt(), Fields.bytes(part)))));
+            case OpCode.multi -> Multi.of(Fields.list(in, part -> new Txn(part.getInt(), Fields.bytes(part))));
             case OpCode.createSession -> new CreateSessionTxn(in.getInt());
             case OpCode.closeSession -> null;
             case OpCode.error -> new ErrorTxn(in.getInt());

@@ -27,7 +27,6 @@ import org.apache.zookeeper.server.TreeInternals;
 import org.apache.zookeeper.txn.CreateSessionTxn;
 import org.apache.zookeeper.txn.CreateTxn;
 import org.apache.zookeeper.txn.ErrorTxn;
-import org.apache.zookeeper.txn.MultiTxn;
 import org.apache.zookeeper.txn.Txn;
 import org.apache.zookeeper.txn.TxnHeader;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +51,7 @@ public final class Tree extends DataTree {
     private final Set<String> selfDeleting = new HashSet<>();
     private volatile boolean usesNewerFormat;
     private long applyingZxid;
+    private long lastDeleteZxid;
 
     /** The parent's path, which for a child of the root is empty. */
     public static String parentOf(String path) {
@@ -93,8 +93,7 @@ public final class Tree extends DataTree {
         } else if (header.getType() == OpCode.closeSession) {
             sessions.remove(header.getClientId());
         }
-        return body instanceof MultiTxn multi ? applyMulti(header, Multi.of(multi))
-                : apply(header, header.getType(), body);
+        return body instanceof Multi multi ? applyMulti(header, multi) : apply(header, header.getType(), body);
     }
 
     @Override
@@ -103,7 +102,7 @@ public final class Tree extends DataTree {
         List.copyOf(getSessions()).forEach(this::noteIfSelfDeleting);
     }
 
-    /** The zxid of the last change that a read of this path could reveal. */
+    /** The zxid of the last change that a read of this path could reveal. What was loaded may not count. */
     public long updateIndex(String path, boolean childrenOnly) {
         if (path.startsWith(Quotas.quotaZookeeper)) {
             // Quota counts change without a trace in their node's Stat.
@@ -120,7 +119,8 @@ public final class Tree extends DataTree {
                 }
                 ancestor = next;
             }
-            return ancestor.stat.getPzxid();
+            // Only a delete can have made it absent. Creates beside it show nothing.
+            return Math.min(ancestor.stat.getPzxid(), lastDeleteZxid);
         }
         long index = Math.max(node.stat.getPzxid(), childrenOnly ? 0 : node.stat.getMzxid());
         return aclChanges.isEmpty() ? index : Math.max(index, aclChanges.getOrDefault(key(path), 0L));
@@ -154,6 +154,7 @@ public final class Tree extends DataTree {
     public void deleteNode(String path, long zxid) throws KeeperException.NoNodeException {
         preserveParent(path);
         preserve(path);
+        lastDeleteZxid = zxid;
         DataNode node = getNode(path);
         List<ACL> acl = node == null || watches.isEmpty() ? null : getACL(node);
         if (node == null) {

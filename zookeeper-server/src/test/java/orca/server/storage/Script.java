@@ -30,7 +30,6 @@ import org.apache.zookeeper.txn.CreateSessionTxn;
 import org.apache.zookeeper.txn.CreateTxn;
 import org.apache.zookeeper.txn.DeleteTxn;
 import org.apache.zookeeper.txn.ErrorTxn;
-import org.apache.zookeeper.txn.MultiTxn;
 import org.apache.zookeeper.txn.SetACLTxn;
 import org.apache.zookeeper.txn.SetDataTxn;
 import org.apache.zookeeper.txn.Txn;
@@ -144,7 +143,7 @@ final class Script {
         paths.add(child);
         CreateTxn create = new CreateTxn(child, data(), acl(), ephemerals && random.nextInt(4) == 0,
                 model.getNode(parent).stat.getCversion() + 1);
-        return kind > 7 ? entry(session, zxid, OpCode.create, create) : entry(session, zxid, OpCode.multi, new MultiTxn(
+        return kind > 7 ? entry(session, zxid, OpCode.create, create) : entry(session, zxid, OpCode.multi, Multi.of(
                 List.of(part(OpCode.create, create), part(OpCode.setData, new SetDataTxn(child, data(), 1)))));
     }
 

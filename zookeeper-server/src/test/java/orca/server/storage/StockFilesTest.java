@@ -19,7 +19,6 @@ import org.apache.zookeeper.server.DataNode;
 import org.apache.zookeeper.server.DataTree;
 import org.apache.zookeeper.server.persistence.FileHeader;
 import org.apache.zookeeper.server.persistence.FileSnap;
-import org.apache.zookeeper.txn.MultiTxn;
 import org.apache.zookeeper.txn.SetDataTxn;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -95,7 +94,7 @@ class StockFilesTest {
     @Test
     void transactionTooLargeForStockToReadBackIsReplayedAndSentToNoLearner() throws IOException {
         byte[] data = new byte[600_000];
-        server.writeAsStock(List.of(Script.create(1, "/a", data), Script.entry(1, 2, OpCode.multi, new MultiTxn(List.of(
+        server.writeAsStock(List.of(Script.create(1, "/a", data), Script.entry(1, 2, OpCode.multi, Multi.of(List.of(
                 Script.part(OpCode.setData, new SetDataTxn("/a", data, 1)),
                 Script.part(OpCode.setData, new SetDataTxn("/a", data, 2)))))));
         assertThatThrownBy(server::loadAsStock).hasMessageContaining("Unreasonable length");

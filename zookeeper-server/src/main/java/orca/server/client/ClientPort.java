@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import orca.server.config.Address;
 import orca.server.config.Configuration;
 import orca.server.storage.Owners;
@@ -33,6 +34,8 @@ import org.slf4j.LoggerFactory;
 /** The ports that clients connect to. They stay open between roles, and turn sessions away meanwhile. */
 public abstract class ClientPort extends ServerCnxnFactory {
     private static final Logger LOG = LoggerFactory.getLogger(ClientPort.class);
+
+    private static final long JMX_DELAY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     private final Configuration configuration;
     private final Loop loop;
@@ -139,6 +142,18 @@ public abstract class ClientPort extends ServerCnxnFactory {
         if (current != null) {
             current.closeSession(sessionId);
         }
+    }
+
+    /** A bean costs as much as the rest of a short session, so only a connection that lasts gets one. */
+    @Override
+    public final void registerConnection(ServerCnxn connection) {
+        var unused = loop.schedule(() -> {
+            synchronized (cnxns) {
+                if (cnxns.contains(connection)) {
+                    super.registerConnection(connection);
+                }
+            }
+        }, JMX_DELAY_NANOS);
     }
 
     @Override

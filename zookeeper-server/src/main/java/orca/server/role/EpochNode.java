@@ -48,6 +48,17 @@ final class EpochNode {
         }
     }
 
+    /** Changes with the record and with the key. Null if there is no record. */
+    static @Nullable Stat stat(Tree tree) {
+        DataNode node = tree.getNode(PATH);
+        if (node == null) {
+            return null;
+        }
+        Stat stat = new Stat();
+        node.copyStat(stat);
+        return stat;
+    }
+
     /** The transaction that stores a record. No other change to the node or its parent may be outstanding. */
     static Record write(Tree tree, EpochRecord record) {
         byte[] data = record.toText().getBytes(UTF_8);

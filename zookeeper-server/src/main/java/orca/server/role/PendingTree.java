@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import orca.server.storage.Tree;
 import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.server.DataNode;
@@ -23,13 +24,19 @@ final class PendingTree {
     }
 
     /** A node's state after a transaction; null if that deletes it. */
-    private record Pending(String path, long zxid, @Nullable Node node) {}
+    private record Pending(String path, long zxid, @Nullable Node node) {
+        long owner() {
+            return node == null ? 0 : node.owner();
+        }
+    }
 
     private record Undo(String path, @Nullable Pending before) {}
 
     private final Tree tree;
     private final Map<String, Pending> latest = new HashMap<>();
     private final Deque<Pending> inOrder = new ArrayDeque<>();
+    /** Those of {@link #inOrder} that have an owner, so that closing a session does not search them all. */
+    private final Map<Long, Deque<Pending>> byOwner = new HashMap<>();
     private final Deque<Undo> undo = new ArrayDeque<>();
     private long zxid;
 
@@ -43,6 +50,7 @@ final class PendingTree {
         undo.clear();
         while (!inOrder.isEmpty() && inOrder.getFirst().zxid() <= tree.lastProcessedZxid) {
             Pending applied = inOrder.removeFirst();
+            disown(applied, Deque::removeFirst);
             latest.computeIfPresent(applied.path(), (path, last) -> last.zxid() == applied.zxid() ? null : last);
         }
     }
@@ -50,7 +58,7 @@ final class PendingTree {
     /** Takes back everything since {@link #begin}. */
     void abandon() {
         for (Undo last = undo.pollLast(); last != null; last = undo.pollLast()) {
-            inOrder.removeLast();
+            disown(inOrder.removeLast(), Deque::removeLast);
             if (last.before() == null) {
                 latest.remove(last.path());
             } else {
@@ -76,6 +84,9 @@ final class PendingTree {
     void put(String path, @Nullable Node node) {
         Pending pending = new Pending(Tree.key(path), zxid, node);
         inOrder.add(pending);
+        if (pending.owner() != 0) {
+            byOwner.computeIfAbsent(pending.owner(), owner -> new ArrayDeque<>(1)).add(pending);
+        }
         undo.add(new Undo(pending.path(), latest.put(pending.path(), pending)));
     }
 
@@ -87,13 +98,21 @@ final class PendingTree {
 
     void deleteEphemerals(long sessionId) {
         Set<String> candidates = tree.getEphemerals(sessionId);
-        latest.values().stream().filter(each -> each.node() != null && each.node().owner() == sessionId)
-                .forEach(each -> candidates.add(each.path()));
+        byOwner.getOrDefault(sessionId, new ArrayDeque<>(0)).forEach(each -> candidates.add(each.path()));
         for (String path : candidates) {
             Node node = get(path);
             if (node != null && node.owner() == sessionId && sessionId != 0) {
                 delete(path);
             }
+        }
+    }
+
+    private void disown(Pending gone, Consumer<Deque<Pending>> removal) {
+        if (gone.owner() != 0) {
+            byOwner.computeIfPresent(gone.owner(), (owner, owned) -> {
+                removal.accept(owned);
+                return owned.isEmpty() ? null : owned;
+            });
         }
     }
 }

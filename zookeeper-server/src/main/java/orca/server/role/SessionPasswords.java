@@ -4,9 +4,13 @@ import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.function.LongFunction;
+import java.util.function.Supplier;
+import orca.cad.EpochRecord;
 import orca.cad.EpochRecord.Passwords;
 import orca.server.storage.Tree;
+import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,28 +20,43 @@ import org.jspecify.annotations.Nullable;
 public final class SessionPasswords {
     private static final int PASSWORD_BYTES = 16;
 
-    private final Passwords kind;
-    private final byte @Nullable [] key;
+    private final Supplier<Tree> trees;
     private final LongFunction<byte[]> derived;
+    /** The epoch record's znode when it was last parsed; null if there was none. */
+    private @Nullable Stat parsedAt;
+    private EpochRecord record = EpochRecord.NONE;
+    private byte @Nullable [] key;
 
     /**
-     * Reads the tree as it is now.
+     * Follows a server's tree.
      *
      * @param derived gives stock ZooKeeper's password for a session id
      */
-    public SessionPasswords(Tree tree, LongFunction<byte[]> derived) {
-        kind = EpochNode.read(tree).passwordsAt(tree.lastProcessedZxid);
-        key = EpochNode.readKey(tree);
+    public SessionPasswords(Supplier<Tree> trees, LongFunction<byte[]> derived) {
+        this.trees = trees;
         this.derived = derived;
     }
 
     public byte[] issue(long sessionId) {
-        return kind == Passwords.DERIVED || key == null ? derived.apply(sessionId) : secret(key, sessionId);
+        return refresh() == Passwords.DERIVED || key == null ? derived.apply(sessionId) : secret(key, sessionId);
     }
 
     public boolean accepts(long sessionId, byte @Nullable [] password) {
+        Passwords kind = refresh();
         return (key != null && MessageDigest.isEqual(secret(key, sessionId), password))
                 || (kind != Passwords.SECRET && MessageDigest.isEqual(derived.apply(sessionId), password));
+    }
+
+    /** Reads the record and the key again if their znode has changed, and returns the kind that is in force. */
+    private Passwords refresh() {
+        Tree tree = trees.get();
+        Stat stat = EpochNode.stat(tree);
+        if (!Objects.equals(stat, parsedAt)) {
+            parsedAt = stat;
+            record = EpochNode.read(tree);
+            key = EpochNode.readKey(tree);
+        }
+        return record.passwordsAt(tree.lastProcessedZxid);
     }
 
     /** With an input of fixed length and half the output withheld, a keyed hash needs no HMAC around it. */

@@ -26,6 +26,8 @@ public final class ServerAdapter extends ZooKeeperServer {
 
     private final ZooKeeperServer stock;
     private final ProposalStats proposalStats = new ProposalStats();
+    private final SessionPasswords passwords =
+            new SessionPasswords(() -> ((Database) getZKDatabase()).tree(), super::generatePasswd);
     private final List<ZKMBeanInfo> beans = new ArrayList<>();
     private volatile LongConsumer sessionCloser = sessionId -> { };
     private volatile LongSupplier outstanding = () -> 0;
@@ -87,12 +89,12 @@ public final class ServerAdapter extends ZooKeeperServer {
     }
 
     public boolean isPassword(long sessionId, byte @Nullable [] password) {
-        return passwords().accepts(sessionId, password);
+        return passwords.accepts(sessionId, password);
     }
 
     @Override
     byte[] generatePasswd(long sessionId) {
-        return passwords().issue(sessionId);
+        return passwords.issue(sessionId);
     }
 
     public ProposalStats proposalStats() {
@@ -205,9 +207,5 @@ public final class ServerAdapter extends ZooKeeperServer {
     @Override
     public void dumpConf(PrintWriter out) {
         stock.dumpConf(out);
-    }
-
-    private SessionPasswords passwords() {
-        return new SessionPasswords(((Database) getZKDatabase()).tree(), super::generatePasswd);
     }
 }

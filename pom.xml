@@ -175,6 +175,8 @@
               <compilerArgs>
                 <arg>-Xlint:all</arg>
                 <arg>-Werror</arg>
+                <!-- Linking each concatenation on first use slows a server's start. -->
+                <arg>-XDstringConcat=inline</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=orca</arg>

@@ -158,6 +158,7 @@
               <implicit>none</implicit>
               <compilerArgs>
                 <arg>-Xlint:none</arg>
+                <arg>-XDstringConcat=inline</arg>
                 <arg>-Xprefer:source</arg>
                 <arg>-sourcepath</arg>
                 <arg>${project.build.sourceDirectory}</arg>

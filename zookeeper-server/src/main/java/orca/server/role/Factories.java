@@ -1,7 +1,7 @@
 package orca.server.role;
 
-import io.netty.util.ResourceLeakDetector;
 import java.io.IOException;
+import java.util.Map;
 import java.util.Set;
 import orca.cad.Mode;
 import orca.server.config.Configuration;
@@ -15,6 +15,9 @@ public final class Factories {
     private static final Logger LOG = LoggerFactory.getLogger(Factories.class);
     private static final Set<String> REPLACED = Set.of(Node.class.getName(),
             "org.apache.zookeeper.server.NIOServerCnxnFactory", "org.apache.zookeeper.server.NettyServerCnxnFactory");
+    /** The leak detector slows every buffer's callers. The others keep classes that are never used from the start. */
+    private static final Map<String, String> NETTY_DEFAULTS = Map.of("io.netty.leakDetection.level", "disabled",
+            "io.netty.allocator.type", "pooled", "io.netty.jfr.enabled", "false");
 
     private Factories() {}
 
@@ -28,10 +31,7 @@ public final class Factories {
         Configuration configuration = file == null ? Configuration.withoutFile() : file;
         String className = System.getProperty(ServerCnxnFactory.ZOOKEEPER_SERVER_CNXN_FACTORY);
         if (meansOrca(className)) {
-            if (System.getProperty("io.netty.leakDetection.level") == null) {
-                // Its samples take a stack trace each, and their wrappers slow every buffer's callers.
-                ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
-            }
+            NETTY_DEFAULTS.forEach(System.getProperties()::putIfAbsent);
             return new Node(configuration, true);
         }
         String effect = "serverCnxnFactory=" + className + " runs ZooKeeper 3.4's pipeline instead of ORCA's";

@@ -43,7 +43,6 @@ final class ClientConnection extends CnxnAdapter implements Watches.Subscriber {
     final Lane lane;
     /** Whether it is in the lists of those names. */
     boolean dirty;
-    boolean waiting;
     boolean touched;
 
     private final Channel channel;

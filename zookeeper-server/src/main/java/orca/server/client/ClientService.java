@@ -117,13 +117,11 @@ public final class ClientService {
             horizon = null;
         }
         for (ClientConnection connection : connections) {
-            boolean waits = connection.progress(inContact);
-            if (waits && !connection.waiting) {
+            if (connection.progress(inContact)) {
                 waiting.add(connection);
-            } else if (!waits && connection.waiting) {
+            } else {
                 waiting.remove(connection);
             }
-            connection.waiting = waits;
         }
     }
 

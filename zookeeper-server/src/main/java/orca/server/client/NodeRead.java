@@ -1,8 +1,5 @@
 package orca.server.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,11 +23,7 @@ record NodeRead(int type, String path, boolean watch) {
 
     /** Throws {@link BufferUnderflowException} if it is malformed. */
     static NodeRead read(int type, ByteBuffer in) {
-        byte[] path = Fields.bytes(in);
-        if (path == null) {
-            throw new BufferUnderflowException();
-        }
-        return new NodeRead(type, new String(path, UTF_8), in.get() != 0);
+        return new NodeRead(type, Fields.path(in), in.get() != 0);
     }
 
     /** The parts of a multi-read, in which ZooKeeper ignores the watch flag. */

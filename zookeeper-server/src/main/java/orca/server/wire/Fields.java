@@ -32,6 +32,14 @@ public final class Fields {
         return bytes == null ? "" : new String(bytes, UTF_8);
     }
 
+    /** Unlike {@link #string}, refuses a null one, which would otherwise name the root. */
+    public static String path(ByteBuffer in) {
+        if (in.remaining() >= Integer.BYTES && in.getInt(in.position()) < 0) {
+            throw new BufferUnderflowException();
+        }
+        return string(in);
+    }
+
     /** A null vector reads as an empty one. */
     public static <T> List<T> list(ByteBuffer in, Function<ByteBuffer, T> element) {
         List<T> list = new ArrayList<>(1);

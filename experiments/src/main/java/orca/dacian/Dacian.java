@@ -3,23 +3,22 @@ package orca.dacian;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import orca.cad.Mode;
 import orca.client.OrcaClient;
 import orca.client.Write;
+import orca.compare.Field;
 import orca.compare.Jvm;
 import orca.faults.ensemble.Ensemble;
 import orca.faults.ensemble.EnsembleBuilder;
 import orca.faults.ensemble.Server;
+import orca.load.ClosedLoop;
 import orca.load.LoadException;
+import orca.load.Tally;
 import orca.text.Text;
 import org.apache.zookeeper.KeeperException;
 
@@ -79,24 +78,23 @@ public final class Dacian implements AutoCloseable {
             clients.add(OrcaClient.connect(sites.get(clients.size() % sites.size())));
         }
         clients.get(0).write(Write.multi(IntStream.range(0, Plan.KEYS)
-                .mapToObj(key -> Write.create(Lane.path(key), new byte[Plan.VALUE_BYTES])).toArray(Write[]::new)));
+                .mapToObj(key -> Write.create(Caller.path(key), new byte[Plan.VALUE_BYTES])).toArray(Write[]::new)));
         // No server may answer an eventual get with NoNode.
         for (Server server : ensemble.servers()) {
             try (OrcaClient local = OrcaClient.connect(server.address())) {
                 local.resume(clients.get(0).token());
             }
         }
-        List<Load> loads = new ArrayList<>(List.of(Load.values()));
+        List<Load> loads = List.of(Load.values());
         for (Load load : loads) {
             spell(load, plan.warmUp().dividedBy(loads.size()), new Meter());
         }
         // Half the time in one order and half in the other, so that a drift favours no load.
         Map<Load, Meter> meters = new EnumMap<>(Load.class);
         for (int pass = 0; pass < 2; pass++) {
-            for (Load load : loads) {
+            for (Load load : Field.inTurn(loads, pass)) {
                 spell(load, plan.duration().dividedBy(2), meters.computeIfAbsent(load, unused -> new Meter()));
             }
-            Collections.reverse(loads);
         }
         return meters;
     }
@@ -117,16 +115,11 @@ public final class Dacian implements AutoCloseable {
 
     private void spell(Load load, Duration length, Meter meter) throws InterruptedException {
         long leader = ensemble.awaitLeader().id();
+        List<Caller> callers = IntStream.range(0, clients.size()).mapToObj(index -> new Caller(clients.get(index), load,
+                meter, leader, delay.isZero() || index % Plan.SERVERS + 1 != leader)).toList();
         long startNanos = System.nanoTime();
-        try {
-            CompletableFuture.allOf(IntStream.range(0, clients.size())
-                    .mapToObj(index -> new Lane(clients.get(index), load, meter, leader,
-                            delay.isZero() || index % Plan.SERVERS + 1 != leader, startNanos + length.toNanos()).run())
-                    .toArray(CompletableFuture<?>[]::new)).get();
-        } catch (ExecutionException e) {
-            throw new LoadException("An operation failed under \"" + load.title() + "\"",
-                    Objects.requireNonNullElse(e.getCause(), e));
-        }
-        meter.elapsed(System.nanoTime() - startNanos);
+        Tally tally = ClosedLoop.run(callers, 1, length);
+        tally.requireNoErrors("The load \"" + load.title() + "\"");
+        meter.spell(tally, System.nanoTime() - startNanos);
     }
 }

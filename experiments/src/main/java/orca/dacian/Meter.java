@@ -1,25 +1,18 @@
 package orca.dacian;
 
-import java.util.LongSummaryStatistics;
-import java.util.concurrent.TimeUnit;
 import orca.load.LoadException;
-import org.HdrHistogram.Histogram;
+import orca.load.Tally;
 
 /** Gathers the operations of one load, over any number of spells. */
 final class Meter {
-    private final Histogram latencyMicros = new Histogram(3);
-    private final LongSummaryStatistics awayNanos = new LongSummaryStatistics();
+    /** The operations of the clients that are away from the leader. */
+    final Tally away = new Tally();
+
+    private final Tally all = new Tally();
     private long elapsedNanos;
     private long gets;
     private long redirected;
     private long atLeader;
-
-    synchronized void operation(long latencyNanos, boolean away) {
-        if (away) {
-            awayNanos.accept(latencyNanos);
-        }
-        latencyMicros.recordValue(TimeUnit.NANOSECONDS.toMicros(latencyNanos));
-    }
 
     synchronized void get(boolean wasRedirected, boolean answeredByLeader) {
         gets++;
@@ -27,7 +20,8 @@ final class Meter {
         atLeader += answeredByLeader ? 1 : 0;
     }
 
-    synchronized void elapsed(long nanos) {
+    synchronized void spell(Tally operations, long nanos) {
+        all.add(operations);
         elapsedNanos += nanos;
     }
 
@@ -35,9 +29,8 @@ final class Meter {
         if (gets == 0) {
             throw new LoadException("No get was answered in the time; give a longer duration");
         }
-        return new Figures(latencyMicros.getTotalCount() * 1e9 / elapsedNanos, latencyMicros.getMean() / 1e3,
-                latencyMicros.getValueAtPercentile(50) / 1e3, latencyMicros.getValueAtPercentile(99) / 1e3, gets,
-                redirected, (double) atLeader / gets, awayNanos.getCount() * 1e9 / elapsedNanos,
-                awayNanos.getAverage() / 1e6);
+        return new Figures(all.answered() * 1e9 / elapsedNanos, all.meanMicros() / 1e3, all.percentileMicros(50) / 1e3,
+                all.percentileMicros(99) / 1e3, gets, redirected, (double) atLeader / gets,
+                away.answered() * 1e9 / elapsedNanos, away.meanMicros() / 1e3);
     }
 }

@@ -5,32 +5,43 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.zookeeper.ZooKeeper;
 
-/** One spell of load. Each of a session's lanes starts its next operation when the last is answered. */
+/** One spell of load. Each of a client's lanes starts its next operation when the last is answered. */
 public final class ClosedLoop {
-    /** Enough that sessions seldom meet at one, without a histogram for each of a thousand. */
+    /** Enough that clients seldom meet at one, without a histogram for each of a thousand. */
     private static final int TALLIES = 16;
 
-    private final Operation operation;
     private final long deadlineNanos;
     private final CountDownLatch lanesRunning;
 
-    private ClosedLoop(Operation operation, Duration duration, int lanes) {
-        this.operation = operation;
+    /** Any kind of client, with what it does over and over. */
+    public interface Client {
+        /** Returns at once, and later reports to {@code done}, once. */
+        void start(Consumer<Outcome> done);
+    }
+
+    private ClosedLoop(Duration duration, int lanes) {
         deadlineNanos = System.nanoTime() + duration.toNanos();
         lanesRunning = new CountDownLatch(lanes);
     }
 
-    /** Returns once the time is up and every operation that was started has been answered. */
     public static Tally run(Sessions sessions, Operation operation, int inFlight, Duration duration)
             throws InterruptedException {
-        List<Tally> tallies = Stream.generate(Tally::new).limit(Math.min(TALLIES, sessions.size())).toList();
-        int lanes = sessions.size() * inFlight;
-        var loop = new ClosedLoop(operation, duration, lanes);
+        return run(IntStream.range(0, sessions.size()).mapToObj(sessions::get)
+                .<Client>map(session -> done -> operation.start(session, done)).toList(), inFlight, duration);
+    }
+
+    /** Returns once the time is up and every operation that was started has been answered. */
+    public static Tally run(List<? extends Client> clients, int inFlight, Duration duration)
+            throws InterruptedException {
+        List<Tally> tallies = Stream.generate(Tally::new).limit(Math.min(TALLIES, clients.size())).toList();
+        int lanes = clients.size() * inFlight;
+        var loop = new ClosedLoop(duration, lanes);
         for (int lane = 0; lane < lanes; lane++) {
-            loop.new Lane(sessions.get(lane), tallies.get(lane % sessions.size() % TALLIES)).start();
+            int client = lane % clients.size();
+            loop.new Lane(clients.get(client), tallies.get(client % TALLIES)).start();
         }
         Sessions.await(loop.lanesRunning, duration, "calls had no answer");
         var total = new Tally();
@@ -63,18 +74,18 @@ public final class ClosedLoop {
     }
 
     private final class Lane implements Consumer<Outcome> {
-        private final ZooKeeper session;
+        private final Client client;
         private final Tally tally;
         private long startNanos;
 
-        Lane(ZooKeeper session, Tally tally) {
-            this.session = session;
+        Lane(Client client, Tally tally) {
+            this.client = client;
             this.tally = tally;
         }
 
         void start() {
             startNanos = System.nanoTime();
-            operation.start(session, this);
+            client.start(this);
         }
 
         @Override

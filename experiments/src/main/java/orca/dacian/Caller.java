@@ -2,57 +2,48 @@ package orca.dacian;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import orca.client.OrcaClient;
 import orca.client.Read;
 import orca.client.Write;
+import orca.load.ClosedLoop;
+import orca.load.Outcome;
 import org.jspecify.annotations.Nullable;
 
-/** One client's closed loop for one spell: it starts its next operation when the last is answered. */
-final class Lane {
+/** One client's gets and puts under one load. It has one in flight at a time. */
+final class Caller implements ClosedLoop.Client {
     private final OrcaClient client;
     private final Load load;
     private final Meter meter;
     private final long leader;
-    private final boolean away;
-    private final long deadlineNanos;
     private final byte[] value = new byte[Plan.VALUE_BYTES];
-    private final CompletableFuture<Void> done = new CompletableFuture<>();
+    private final boolean away;
     private @Nullable String justPut;
 
-    Lane(OrcaClient client, Load load, Meter meter, long leader, boolean away, long deadlineNanos) {
+    Caller(OrcaClient client, Load load, Meter meter, long leader, boolean away) {
         this.client = client;
         this.load = load;
         this.meter = meter;
         this.leader = leader;
         this.away = away;
-        this.deadlineNanos = deadlineNanos;
     }
 
     static String path(int key) {
         return "/key" + key;
     }
 
-    /** Completes after the deadline, or with the first error. */
-    CompletableFuture<Void> run() {
-        next();
-        return done;
-    }
-
-    private void next() {
+    @Override
+    public void start(Consumer<Outcome> done) {
         long startNanos = System.nanoTime();
-        var unused = operation(ThreadLocalRandom.current()).thenRun(() -> {
-            long nowNanos = System.nanoTime();
-            meter.operation(nowNanos - startNanos, away);
-            if (nowNanos - deadlineNanos < 0) {
-                next();
-            } else {
-                done.complete(null);
-            }
-        }).exceptionally(failure -> {
-            done.completeExceptionally(failure);
-            return null;
-        });
+        // On another thread, or calls that fail at once would recurse.
+        var unused = operation(ThreadLocalRandom.current()).thenApply(answer -> Outcome.OK)
+                .exceptionallyAsync(failure -> new Outcome(failure.toString(), true)).thenAccept(outcome -> {
+                    if (away) {
+                        meter.away.record(outcome, System.nanoTime() - startNanos);
+                    }
+                    done.accept(outcome);
+                });
     }
 
     private CompletableFuture<?> operation(RandomGenerator random) {

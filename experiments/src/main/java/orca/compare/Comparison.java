@@ -9,11 +9,15 @@ import orca.load.Load;
 import orca.load.Records;
 import orca.load.Tally;
 import orca.load.Ycsb;
+import orca.text.Text;
 
 /** Runs a plan's YCSB loads on each of its contenders. */
 public final class Comparison {
-    /** The warm-up goes round the loads more than once, so that code compiled for one has met the others. */
-    private static final int WARM_UP_PASSES = 2;
+    /**
+     * The warm-up goes round the loads more than once, so that code compiled for one has met the others. All passes but
+     * the first follow a freeze: a lapsed lease would otherwise have the first round recompile much of a server.
+     */
+    private static final int WARM_UP_PASSES = 3;
 
     private final Plan plan;
     private final Progress progress;
@@ -45,6 +49,7 @@ public final class Comparison {
         if (!plan.rehearsal().isZero()) {
             try (var field = new Field(this::report)) {
                 enter(field, "Rehearsal to warm the client", Contender.CEILING);
+                finishWarmUp(field);
             }
         }
         if (together) {
@@ -63,6 +68,7 @@ public final class Comparison {
             for (Contender contender : contenders) {
                 enter(field, format("Trial %d of %d, %s", ++started, trials, contender.title()), contender);
             }
+            finishWarmUp(field);
             for (int round = 0; round < rounds; round++) {
                 if (rounds > 1) {
                     progress.say(format("Round %d of %d", round + 1, rounds));
@@ -78,27 +84,35 @@ public final class Comparison {
             progress.say(format("  starting, and inserting %,d records", plan.records()));
             trial.start(plan.sessions());
             records.insertAll(trial.sessions());
-            warmUp(label, trial, plan.warmUpOf(contender));
-            trial.tidy();
+            warmUpPass(trial);
         });
     }
 
-    private void warmUp(String label, Trial trial, Duration length) throws InterruptedException {
-        if (length.isZero()) {
-            return;
+    private void finishWarmUp(Field field) throws InterruptedException {
+        for (int pass = 1; pass < WARM_UP_PASSES && !plan.warmUp().isZero(); pass++) {
+            field.pass(this::warmUpPass);
         }
-        progress.say(format("  warming up for %d s", length.toSeconds()));
-        int slices = WARM_UP_PASSES * plan.loads().size();
-        for (int slice = 0; slice < slices; slice++) {
-            Load load = plan.loads().get(slice % plan.loads().size());
-            var ycsb = new Ycsb(load.workload(), records);
-            Tally tally = ClosedLoop.run(trial.sessions(), ycsb, load.inFlight(), length.dividedBy(slices));
-            if (!tally.errors().isEmpty()) {
-                report(label + ", had errors while warming up on " + load + ": " + tally.errors());
+    }
+
+    private void warmUpPass(Trial trial) throws InterruptedException {
+        Duration length = plan.warmUpOf(trial.contender()).dividedBy(WARM_UP_PASSES);
+        if (!length.isZero()) {
+            progress.say(format("  warming up %s for %s s", trial.contender().name(), Text.seconds(length)));
+            for (Load load : plan.loads()) {
+                warmUp(trial, load, length.dividedBy(plan.loads().size()));
             }
-            ycsb.deleteInserts(trial.sessions());
-            trial.purge();
         }
+        trial.tidy();
+    }
+
+    private void warmUp(Trial trial, Load load, Duration length) throws InterruptedException {
+        var ycsb = new Ycsb(load.workload(), records);
+        Tally tally = ClosedLoop.run(trial.sessions(), ycsb, load.inFlight(), length);
+        if (!tally.errors().isEmpty()) {
+            report(trial.contender().title() + " had errors while warming up on " + load + ": " + tally.errors());
+        }
+        ycsb.deleteInserts(trial.sessions());
+        trial.purge();
     }
 
     private void measure(Trial trial, Load load) throws InterruptedException {

@@ -13,8 +13,8 @@ enum Bench {
     TLS("3 servers with TLS", 3, 512, 0, 1),
     /** Stock keeps its last 500 transactions in memory, each up to three times. The work is mostly copying. */
     LARGE_VALUES("3 servers for large values", 3, 3072, 0, 1 / 3.0),
-    SMALL_TREE("3 servers for the small tree", 3, 512, 10, 1 / 3.0),
-    LARGE_TREE("3 servers for the large tree", 3, 1400, 100, 1 / 3.0);
+    SMALL_TREE("3 servers for the small tree", 3, 512, 10, 2 / 3.0),
+    LARGE_TREE("3 servers for the large tree", 3, 1400, 100, 2 / 3.0);
 
     private static final int HEAP_BYTES_PER_RECORD = 2_000;
     private static final int RECORDS_THAT_FIT = 10_000;

@@ -18,10 +18,10 @@ final class Idle {
     static List<Reading> measure(Rig rig, Duration duration) throws InterruptedException {
         List<Server> servers = rig.trial().ensemble().servers();
         // The compilers may still be at work on the last load.
-        Thread.sleep(duration.toMillis());
+        Thread.sleep(3 * duration.toMillis());
         long startNanos = System.nanoTime();
         List<Map<Path, Long>> before = servers.stream().map(Idle::nanosByThread).toList();
-        Thread.sleep(2 * duration.toMillis());
+        Thread.sleep(5 * duration.toMillis());
         long busiestNanos = IntStream.range(0, servers.size()).mapToLong(index -> nanosByThread(servers.get(index))
                 .entrySet().stream()
                 .mapToLong(thread -> thread.getValue() - before.get(index).getOrDefault(thread.getKey(), 0L)).sum())

@@ -14,7 +14,7 @@ import orca.faults.ensemble.EnsembleException;
 import orca.load.LoadException;
 import orca.text.Text;
 
-/** Load from Python's client, in a process of its own. */
+/** Load from Python's client, in processes of its own. */
 final class Kazoo {
     private static final String SCRIPT = "kazoo_load.py";
 

@@ -88,6 +88,9 @@ public final class WideComparison {
                     measure(rig, casesOn(bench, Timing.BEFORE_ROUNDS));
                 });
             }
+            if (!bench.warmUp(plan).isZero()) {
+                field.pass(trial -> rehearse(rigOf.apply(trial), bench));
+            }
             for (int round = 0; round < plan.rounds(); round++) {
                 field.round(casesOn(bench, Timing.EACH_ROUND), plan.duration(),
                         each -> trial -> measure(rigOf.apply(trial), List.of(each)));
@@ -107,12 +110,14 @@ public final class WideComparison {
             warmUpOn(rig, own, quarter);
             runA(rig, WARM_UP_IN_FLIGHT, quarter);
             warmUpOn(rig, own, quarter);
-            if (own.isEmpty() || bench == Bench.SHARED) {
-                runA(rig, 1, quarter);
-            } else {
-                warmUpOn(rig, own, quarter);
-            }
         }
+        rig.trial().tidy();
+    }
+
+    /** The last quarter of the warm-up is a round that does not count, after a freeze like any other. */
+    private void rehearse(Rig rig, Bench bench) throws InterruptedException {
+        warmUpOn(rig, casesOf(rig.trial().contender(), bench).stream()
+                .filter(each -> each.timing() == Timing.EACH_ROUND).toList(), bench.warmUp(plan).dividedBy(4));
         rig.trial().tidy();
     }
 

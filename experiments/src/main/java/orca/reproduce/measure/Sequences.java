@@ -25,7 +25,7 @@ import orca.load.LoadException;
 import orca.reproduce.model.Metrics;
 import orca.reproduce.model.Slot;
 
-/** Plays failure sequences and checks their reads. A sequence mostly waits, so each core gets an ensemble. */
+/** Plays failure sequences and checks their reads. A sequence mostly waits, so each core gets two ensembles. */
 public final class Sequences implements Apparatus {
     /** How many sequences one set of ensembles plays. */
     public static final int BATCH = 100;
@@ -60,7 +60,7 @@ public final class Sequences implements Apparatus {
     @Override
     public void measure(List<Slot> slots, Sink sink) throws InterruptedException {
         int lanes = Math.max(1, Math.min(slots.size() / LEAST_PER_ENSEMBLE,
-                Math.min(MOST_ENSEMBLES, Machine.current().cores())));
+                Math.min(MOST_ENSEMBLES, 2 * Machine.current().cores())));
         Queue<Slot> left = new ConcurrentLinkedQueue<>(slots);
         Callable<Void> lane = () -> {
             try (var player = new SequencePlayer(slots.get(0).cell().system())) {

@@ -51,21 +51,19 @@ final class SequencePlayer implements AutoCloseable {
     /**
      * Starts the servers.
      *
-     * @param archiveClasses whether to let later starts map the classes that a leader has loaded. Most of a
+     * @param archiveClasses whether to let later starts map the classes that a server has loaded. Most of a
      *     sequence's CPU time would otherwise go into loading them again
      */
-    void start(boolean archiveClasses) {
+    void start(boolean archiveClasses) throws IOException, InterruptedException {
+        // A server lives for seconds, in which compiling all that is merely warm costs more than it saves.
+        ensemble.servers().forEach(server -> server.addJvmOption("-XX:CompileThresholdScaling=15"));
         if (archiveClasses) {
             ensemble.servers().forEach(server -> server.addJvmOption("-XX:+RecordDynamicDumpInfo"));
         }
         ensemble.startAll();
         ensemble.awaitServing();
         if (archiveClasses) {
-            Path archive = ensemble.directory().resolve("classes.jsa");
-            Commands.run(Commands.jdkTool("jcmd"), String.valueOf(ensemble.awaitLeader().pid()), "VM.cds",
-                    "dynamic_dump", "\"" + archive + "\"");
-            ensemble.servers().forEach(server -> server.addJvmOption("-XX:-RecordDynamicDumpInfo")
-                    .addJvmOption("-XX:SharedArchiveFile=" + archive));
+            archiveClasses();
         }
     }
 
@@ -99,6 +97,23 @@ final class SequencePlayer implements AutoCloseable {
     public void close() {
         timer.shutdownNow();
         ensemble.close();
+    }
+
+    /** From a server that has followed, led, and served clients. */
+    private void archiveClasses() throws IOException, InterruptedException {
+        Server first = ensemble.awaitLeader();
+        first.kill();
+        try (var recorder = new Recorder(historyFile());
+                var witness = Witness.at(ensemble.awaitLeader(), "set-up", recorder)) {
+            witness.add("/set-up", "item");
+            witness.list("/set-up");
+        }
+        Path archive = ensemble.directory().resolve("classes.jsa");
+        Commands.run(Commands.jdkTool("jcmd"), String.valueOf(ensemble.awaitLeader().pid()), "VM.cds", "dynamic_dump",
+                "\"" + archive + "\"");
+        ensemble.servers().forEach(server -> server.addJvmOption("-XX:-RecordDynamicDumpInfo")
+                .addJvmOption("-XX:SharedArchiveFile=" + archive));
+        first.start();
     }
 
     /** The last stage's delay ends only after the crash, so that what it held up can be lost. */

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static orca.text.Text.format;
 import static orca.wide.Bench.SHARED;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -79,7 +80,7 @@ public final class Cases {
         String tree = format("%,d znodes: ", bench.znodes(records));
         return List.of(
                 new Case(size + "-snapshot", tree + "writes during a snapshot", bench,
-                        (rig, duration) -> Trees.snapshot(rig))
+                        (rig, duration) -> Trees.snapshot(rig, Duration.ofMinutes(5)))
                         .comparing(Unit.P99, Unit.SLOWEST, Unit.OPERATIONS).measured(Timing.BEFORE_ROUNDS),
                 new Case(size + "-cost", tree + "A", bench, Mixes::standard)
                         .comparing(Unit.OPERATIONS, Unit.SERVER_CPU),

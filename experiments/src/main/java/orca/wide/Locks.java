@@ -12,6 +12,7 @@ import orca.load.Outcome;
 import orca.load.Sessions;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
+import org.apache.curator.framework.recipes.locks.InterProcessLock;
 import org.apache.curator.framework.recipes.locks.InterProcessMutex;
 import org.apache.curator.retry.RetryNTimes;
 
@@ -49,7 +50,7 @@ final class Locks {
 
     /** The holder yields, to give a second one the time to show itself. */
     @SuppressWarnings("ThreadPriorityCheck")
-    private static Outcome takeTurn(InterProcessMutex lock, AtomicInteger holders) throws Exception {
+    static Outcome takeTurn(InterProcessLock lock, AtomicInteger holders) throws Exception {
         if (!lock.acquire(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
             return TIMED_OUT;
         }

@@ -31,7 +31,7 @@ final class Restarts {
             sessions.repeat("Creating the last znode", 1, 1, number -> tree.create("/missed"));
             sessions.sync();
         }
-        return restart(rig, servers.subList(0, 1), nodeCount(servers.get(1)));
+        return restart(rig, servers.subList(0, 1), nodeCount(servers.get(1)), PATIENCE);
     }
 
     static List<Reading> startUp(Rig rig) throws InterruptedException {
@@ -39,10 +39,11 @@ final class Restarts {
         long nodes = nodeCount(ensemble.server(1));
         rig.trial().disconnect();
         ensemble.killAll();
-        return restart(rig, ensemble.servers(), nodes);
+        return restart(rig, ensemble.servers(), nodes, PATIENCE);
     }
 
-    private static List<Reading> restart(Rig rig, List<Server> down, long nodes) throws InterruptedException {
+    static List<Reading> restart(Rig rig, List<Server> down, long nodes, Duration patience)
+            throws InterruptedException {
         if (nodes <= rig.records().count()) {
             throw new LoadException("The servers report only " + nodes + " znodes");
         }
@@ -51,7 +52,7 @@ final class Restarts {
         down.forEach(Server::start);
         for (Server server : down) {
             while (nodeCount(server) != nodes) {
-                if (server.hasFailed() || System.nanoTime() - startNanos > PATIENCE.toNanos()) {
+                if (server.hasFailed() || System.nanoTime() - startNanos > patience.toNanos()) {
                     throw new EnsembleException("Waited in vain for " + nodes + " znodes; " + server.diagnosis());
                 }
                 Thread.sleep(POLL_MILLIS);

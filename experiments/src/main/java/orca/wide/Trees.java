@@ -19,6 +19,7 @@ import orca.load.Records;
 import orca.load.Sessions;
 import orca.load.Tally;
 import orca.load.Ycsb;
+import orca.text.Text;
 import orca.wide.Reading.Unit;
 import orca.ycsb.StandardWorkload;
 import org.apache.zookeeper.CreateMode;
@@ -36,7 +37,6 @@ final class Trees {
     private static final int SLICES_UNTIL_DONE = 5;
     /** Far fewer than any server writes to a snapshot. */
     private static final int FEWEST_ZNODES_PER_SLICE = 2_000;
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
     private static final Pattern LIVE_BYTES = Pattern.compile("(?m)^Total +\\d+ +(\\d+)");
 
     private Trees() {}
@@ -70,7 +70,7 @@ final class Trees {
     }
 
     /** Writes until every server has taken a snapshot, and counts the slices of time in which one's file changed. */
-    static List<Reading> snapshot(Rig rig) throws InterruptedException {
+    static List<Reading> snapshot(Rig rig, Duration patience) throws InterruptedException {
         List<Server> servers = rig.trial().ensemble().servers();
         var writes = new Ycsb(StandardWorkload.W, rig.records());
         var during = new Tally();
@@ -78,13 +78,13 @@ final class Trees {
         var waitingFor = new HashSet<>(servers);
         var files = new HashMap<Server, Map<String, Long>>();
         servers.forEach(server -> files.put(server, snapshotSizes(server)));
-        long deadlineNanos = System.nanoTime() + PATIENCE.toNanos();
+        long deadlineNanos = System.nanoTime() + patience.toNanos();
         int quietSlices = SLICES_UNTIL_DONE;
         // With a small snapCount there may never be a pause, so what follows the last server's start is bounded too.
         int slicesLeft = SLICES_UNTIL_DONE + rig.records().count() / FEWEST_ZNODES_PER_SLICE;
         while (!waitingFor.isEmpty() || (quietSlices < SLICES_UNTIL_DONE && slicesLeft-- > 0)) {
             if (System.nanoTime() - deadlineNanos > 0) {
-                throw new LoadException(waitingFor + " took no snapshot in " + PATIENCE.toMinutes() + " minutes");
+                throw new LoadException(waitingFor + " took no snapshot in " + Text.seconds(patience) + " s");
             }
             long startNanos = System.nanoTime();
             Tally slice = ClosedLoop.run(rig.sessions(), writes, WRITES_IN_FLIGHT, SLICE);

@@ -27,11 +27,15 @@ public record Plan(List<Contender> contenders, List<Load> loads, int servers, in
         return contender.isCeiling() ? rehearsal() : warmUp;
     }
 
+    /** About what so many standard records take of a server's heap. */
+    public static long liveMegabytes(int records) {
+        return ((long) records * HEAP_BYTES_PER_RECORD) >> 20;
+    }
+
     /** Whether every ensemble is started once and stays up for all rounds, rather than each alone for each round. */
     boolean keepsEnsemblesUp(Machine machine) {
         long processes = contenders.stream().mapToLong(contender -> contender.isCeiling() ? 1 : servers).sum();
-        long liveMegabytes = ((long) records * HEAP_BYTES_PER_RECORD) >> 20;
-        return rounds > 1 && machine.hasRoomFor(processes * jvm.footprintMegabytes(liveMegabytes));
+        return rounds > 1 && machine.hasRoomFor(processes * jvm.footprintMegabytes(liveMegabytes(records)));
     }
 
     /** The time under load, without that of starting servers and inserting records. */

@@ -103,13 +103,13 @@ public final class Trial implements AutoCloseable {
     }
 
     /** Stops the servers' processes, so that they use no CPU at all while another system is measured. */
-    void freeze() {
+    public void freeze() {
         mostLeasesHeld = Math.max(mostLeasesHeld, leasesHeld());
         ensemble.servers().forEach(Server::pause);
     }
 
     /** Returns once the servers have back the leases that ran out while they were frozen. */
-    void thaw() throws InterruptedException {
+    public void thaw() throws InterruptedException {
         ensemble.servers().forEach(Server::resume);
         long startNanos = System.nanoTime();
         while (leasesHeld() < mostLeasesHeld) {

@@ -52,10 +52,10 @@ public final class Reproduction implements Apparatus.Sink {
         this.request = request;
         this.notebook = notebook;
         this.progress = progress;
-        bench = new Bench(request.method(), request.remotes());
-        blackout = new Blackout(request.method());
         steps = request.steps(notebook.done());
-        forecast = new Forecast(steps.stream().map(step -> timeFor(step).plus(apparatus(step.get(0)).timeToStart()))
+        bench = new Bench(request.method(), request.remotes(), steps);
+        blackout = new Blackout(request.method());
+        forecast = new Forecast(steps.stream().map(step -> timeFor(step).plus(timeToStart(step.get(0))))
                 .reduce(Duration.ZERO, Duration::plus));
     }
 
@@ -72,7 +72,7 @@ public final class Reproduction implements Apparatus.Sink {
         }
         int failures = 0;
         var lastWord = new ExitHook(notebook::publish);
-        try (lastWord) {
+        try (lastWord; bench) {
             for (int number = 1; number <= steps.size(); number++) {
                 failures += attempt(number, steps.get(number - 1)) ? 0 : 1;
                 notebook.publish();
@@ -112,7 +112,7 @@ public final class Reproduction implements Apparatus.Sink {
             notebook.update(state -> state.problems().add(label + ": " + cause));
             return false;
         } finally {
-            forecast.finished(apparatus(first).timeToStart());
+            forecast.finished(timeToStart(first));
             forecast.skipped(timeFor(pending));
             pending.clear();
         }
@@ -126,9 +126,13 @@ public final class Reproduction implements Apparatus.Sink {
         return slots.stream().map(slot -> apparatus(slot).timeFor(slot)).reduce(Duration.ZERO, Duration::plus);
     }
 
+    private Duration timeToStart(Slot first) {
+        return apparatus(first).timeToStart(first);
+    }
+
     private Apparatus apparatus(Slot slot) {
         return switch (slot.cell().setting()) {
-            case LEADER, SPREAD, APPLICATION, SITES -> bench;
+            case LEADER, SPREAD, APPLICATION, BESIDE_STOCK, SITES -> bench;
             case SEQUENCE -> new Sequences(request.method().seed());
             case POWER_CUT -> blackout;
             case DACIAN_LOOPBACK, DACIAN_SITES -> new DacianLoads(request.method().scale());

@@ -28,11 +28,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record Request(Method method, List<Experiment> experiments, List<Profile> profiles, List<Subject> systems,
         Map<Subject, List<String>> remotes, @Nullable Integer runs, @Nullable Integer sequences) {
-    /** The slots that are measured on one ensemble have the same step. */
+    /** The slots of one run on one ensemble have the same step. */
     private record Step(int round, Profile profile, Setting ensemble, Subject system) {
-        /** Run by run, and every second one backwards, so that a machine that drifts favours no system. */
-        private static final Comparator<Step> ORDER = Comparator.comparingInt(Step::round)
-                .thenComparing(Step::profile).thenComparing(Step::ensemble)
+        /** Systems that are compared take turns, every second time backwards, so that a drift favours none. */
+        private static final Comparator<Step> ORDER = Comparator.comparing(Step::profile)
+                .thenComparing(Step::ensemble).thenComparingInt(Step::round)
                 .thenComparingInt(step -> Field.inTurn(List.of(Subject.values()), step.round).indexOf(step.system));
 
         static Step of(Slot slot) {
@@ -42,7 +42,7 @@ public record Request(Method method, List<Experiment> experiments, List<Profile>
         }
     }
 
-    /** The slots that are not done yet, in order, with a list for each ensemble. */
+    /** The slots that are not done yet, in order, with a list for each turn of an ensemble. */
     public List<List<Slot>> steps(Set<Slot> done) {
         List<Cell> cells = experiments.stream().flatMap(experiment -> experiment.cells(method.scale()).stream())
                 .distinct().filter(cell -> systems.contains(cell.system()))

@@ -3,6 +3,7 @@ package orca.wide;
 import java.time.Duration;
 import java.util.ArrayList;
 import orca.compare.Jvm;
+import orca.compare.Plan;
 
 /** A kind of ensemble. Each system starts and warms one for all the cases that can share it. */
 enum Bench {
@@ -16,7 +17,6 @@ enum Bench {
     SMALL_TREE("3 servers for the small tree", 3, 512, 10, 2 / 3.0),
     LARGE_TREE("3 servers for the large tree", 3, 1400, 100, 2 / 3.0);
 
-    private static final int HEAP_BYTES_PER_RECORD = 2_000;
     private static final int RECORDS_THAT_FIT = 10_000;
 
     private final String title;
@@ -69,7 +69,7 @@ enum Bench {
     long footprintMegabytes(WidePlan plan) {
         Jvm jvm = jvm(plan);
         return servers * jvm.footprintMegabytes(
-                holdsMuch() ? jvm.heapMegabytes() : ((long) plan.records() * HEAP_BYTES_PER_RECORD) >> 20);
+                holdsMuch() ? jvm.heapMegabytes() : Plan.liveMegabytes(plan.records()));
     }
 
     private boolean holdsMuch() {

@@ -13,8 +13,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.LongStream;
 import orca.examples.Retwis;
@@ -53,9 +55,25 @@ class ReproduceIT {
         assertThat(report.findValuesAsText("experiment"))
                 .hasSameElementsAs(Experiments.ALL.stream().map(Experiment::name).toList());
         assertThat(out("report.html")).content().contains("Table 3: failure sequences");
-        assertThat(out("results.csv")).content().contains("\nmachine,orca,spread,A,10,1,ops_per_second,");
+        assertThat(out("results.csv")).content().contains("\nmachine,orca,beside-stock,A,10,1,ops_per_second,");
         assertLatencyWasAdded(results(Profile.LATENCY));
         assertOnlyWeakWentBack(results(Profile.MACHINE));
+    }
+
+    @Test
+    void ensembleIsKeptFrozenBetweenItsRuns() throws Exception {
+        try (Job job = reproduce("figure9 --profiles machine --systems strong,orca --runs 2")) {
+            Set<Long> servers = new HashSet<>();
+            await().atMost(Duration.ofMinutes(2)).pollInterval(Duration.ofMillis(50)).until(() -> {
+                job.children().stream().filter(ReproduceIT::isServer).forEach(server -> servers.add(server.pid()));
+                return job.out().contains("Report: ");
+            });
+
+            assertThat(job.awaitExit()).as(job.err()).isZero();
+            assertThat(servers).as("two ensembles of three, for four turns").hasSize(6);
+        }
+        assertNothingIsLeft();
+        assertThat(results(Profile.MACHINE).runs(Cell.spread(STRONG, "C", 10))).isEqualTo(2);
     }
 
     @Test
@@ -64,8 +82,7 @@ class ReproduceIT {
         try (Job job = reproduce(options)) {
             job.awaitOutput("Step 2 of 2: 3.4.14-nosync, power-cut, profile latency, run 1; about .* left");
             List<ProcessHandle> servers = await().atMost(Duration.ofMinutes(1)).until(() -> job.children().stream()
-                    .filter(child -> child.info().command().orElse("").endsWith("java")).toList(),
-                    started -> started.size() == 3);
+                    .filter(ReproduceIT::isServer).toList(), started -> started.size() == 3);
             job.pressControlC();
 
             assertThat(job.awaitExit()).isEqualTo(130);
@@ -77,7 +94,7 @@ class ReproduceIT {
 
         assertThat(finish(options)).contains("1 measurement to make, 1 made earlier");
         Results results = results(Profile.LATENCY);
-        assertThat(results.runs(Cell.spread(Subject.STOCK_3_4_NOSYNC, "A", 10))).isOne();
+        assertThat(results.runs(new Cell(Subject.STOCK_3_4_NOSYNC, Setting.BESIDE_STOCK, "A", 10))).isOne();
         assertThat(results.of(powerCut(Subject.STOCK_3_4_NOSYNC), Metrics.READ_AND_LOST).sum()).isPositive();
     }
 
@@ -128,6 +145,10 @@ class ReproduceIT {
 
         assertThat(results.of(powerCut(ORCA), Metrics.WRITES).sum()).isPositive();
         assertThat(results.of(powerCut(ORCA), Metrics.READ_AND_LOST).values()).isEqualTo(Map.of(1, 0.0));
+    }
+
+    private static boolean isServer(ProcessHandle process) {
+        return process.info().commandLine().orElse("").contains("QuorumPeerMain");
     }
 
     private static Cell powerCut(Subject system) {

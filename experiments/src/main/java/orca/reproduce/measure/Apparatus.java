@@ -8,7 +8,7 @@ import java.util.Map;
 import orca.reproduce.model.Slot;
 import org.apache.zookeeper.KeeperException;
 
-/** Makes measurements that have a profile, a system and an ensemble in common. It leaves nothing running. */
+/** Makes measurements that have a profile, a system and an ensemble in common. It leaves nothing busy. */
 public interface Apparatus {
     /** Takes what is found, from any thread. */
     interface Sink {
@@ -23,7 +23,7 @@ public interface Apparatus {
     Duration timeFor(Slot slot);
 
     /** A guess at the time before the first slot. */
-    Duration timeToStart();
+    Duration timeToStart(Slot first);
 
     void measure(List<Slot> slots, Sink sink) throws IOException, InterruptedException, KeeperException;
 }

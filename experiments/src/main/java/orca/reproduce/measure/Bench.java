@@ -1,9 +1,14 @@
 package orca.reproduce.measure;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import orca.compare.Machine;
 import orca.compare.Plan;
 import orca.load.Records;
 import orca.reproduce.model.Cell;
@@ -17,17 +22,37 @@ import orca.reproduce.model.Subject;
 import orca.text.Text;
 import org.apache.zookeeper.KeeperException;
 
-/** Runs YCSB and the example applications on one ensemble, after warming it with the same loads. */
-public final class Bench implements Apparatus {
+/**
+ * Runs YCSB and the example applications. An ensemble is warmed once, with the loads that it will get, and is frozen
+ * between its turns. If memory is short, the one that has been frozen longest is closed, and later started anew.
+ */
+public final class Bench implements Apparatus, AutoCloseable {
     private static final int WARM_UP_PASSES = 2;
 
     private final Method method;
     private final Map<Subject, List<String>> remotes;
+    /** The turns that each ensemble has yet to take. */
+    private final Map<Key, List<List<Slot>>> turns;
+    /** In the order in which they were frozen. */
+    private final Map<Key, Deployment> frozen = new LinkedHashMap<>();
 
-    /** Takes {@code host:port} of every server, for each system that runs elsewhere. */
-    public Bench(Method method, Map<Subject, List<String>> remotes) {
+    private record Key(Profile profile, Setting ensemble, Subject system) {
+        static Key of(List<Slot> turn) {
+            Slot slot = turn.get(0);
+            return new Key(slot.profile(), slot.cell().setting().ensemble(), slot.cell().system());
+        }
+    }
+
+    /**
+     * Starts nothing yet.
+     *
+     * @param remotes {@code host:port} of every server, for each system that runs elsewhere
+     * @param steps all that may be given to {@link #measure}
+     */
+    public Bench(Method method, Map<Subject, List<String>> remotes, List<List<Slot>> steps) {
         this.method = method;
         this.remotes = remotes;
+        turns = steps.stream().collect(Collectors.groupingBy(Key::of, Collectors.toCollection(ArrayList::new)));
     }
 
     @Override
@@ -36,29 +61,51 @@ public final class Bench implements Apparatus {
     }
 
     @Override
-    public Duration timeToStart() {
-        return method.scale().warmUp().plusSeconds(method.scale().servers());
+    public Duration timeToStart(Slot first) {
+        return first.run() == 1 ? method.scale().warmUp().plusSeconds(method.scale().servers()) : Duration.ofSeconds(2);
     }
 
     @Override
     public void measure(List<Slot> slots, Sink sink) throws InterruptedException, KeeperException {
-        Scale scale = method.scale();
-        try (Deployment deployment = deploy(slots.get(0)); var seats = new Seats(deployment)) {
-            var records = new Records(deployment.root() + "/ycsb", scale.records(), Plan.VALUE_BYTES);
-            records.insertAll(deployment.control());
-            var spells = new Spells(deployment, seats, records, method.seed());
-
-            List<Cell> loads = slots.stream().map(Slot::cell).map(cell -> cell.setting() == Setting.SITES ? cell
-                    : new Cell(cell.system(), cell.setting(), cell.load(), Cell.CLIENTS)).distinct().toList();
-            for (int pass = 0; pass < WARM_UP_PASSES && !scale.warmUp().isZero(); pass++) {
+        Key key = Key.of(slots);
+        List<List<Slot>> later = Objects.requireNonNull(turns.get(key));
+        List<Cell> cells = later.stream().flatMap(List::stream).map(Slot::cell).distinct().toList();
+        later.remove(slots);
+        Deployment kept = frozen.remove(key);
+        Deployment deployment = kept == null ? deploy(slots.get(0)) : kept;
+        try {
+            deployment.thaw();
+            takeTurn(deployment, kept == null ? cells : List.of(), slots, sink);
+            if (!later.isEmpty()) {
                 deployment.tidy();
-                for (Cell load : loads) {
-                    spells.run(load, scale.warmUp().dividedBy((long) WARM_UP_PASSES * loads.size()));
-                }
+                deployment.freeze();
+                frozen.put(key, deployment);
+            }
+        } finally {
+            if (!frozen.containsKey(key)) {
+                deployment.close();
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        List.copyOf(frozen.keySet()).forEach(this::evict);
+    }
+
+    /** An ensemble that has loads to warm up on is new, and gets its records first. */
+    private void takeTurn(Deployment deployment, List<Cell> warmUpOn, List<Slot> slots, Sink sink)
+            throws InterruptedException, KeeperException {
+        var records = new Records(deployment.root() + "/ycsb", method.scale().records(), Plan.VALUE_BYTES);
+        try (var seats = new Seats(deployment)) {
+            var spells = new Spells(deployment, seats, records, method.seed());
+            if (!warmUpOn.isEmpty()) {
+                records.insertAll(deployment.control());
+                warmUp(deployment, spells, warmUpOn);
             }
             for (Slot slot : slots) {
                 deployment.tidy();
-                Map<String, Double> values = spells.run(slot.cell(), scale.duration());
+                Map<String, Double> values = spells.run(slot.cell(), method.scale().duration());
                 sink.record(slot, values, Text.format("%s, %s, %s: %,.0f ops/s", slot.cell().load(),
                         slot.cell().setting(), Text.count(slot.cell().clients(), "client"),
                         values.getOrDefault(Metrics.THROUGHPUT, 0.0)));
@@ -66,10 +113,39 @@ public final class Bench implements Apparatus {
         }
     }
 
+    private void warmUp(Deployment deployment, Spells spells, List<Cell> cells)
+            throws InterruptedException, KeeperException {
+        Duration length = method.scale().warmUp();
+        List<Cell> loads = cells.stream().map(cell -> cell.setting() == Setting.SITES ? cell
+                : new Cell(cell.system(), cell.setting(), cell.load(), Cell.CLIENTS)).distinct().toList();
+        for (int pass = 0; pass < WARM_UP_PASSES && !length.isZero(); pass++) {
+            deployment.tidy();
+            if (pass > 0 && method.scale() == Scale.FULL) {
+                // The first lease to lapse has much of a server compiled again, which no measurement should pay for.
+                deployment.freeze();
+                TimeUnit.NANOSECONDS.sleep(2 * cells.get(0).system().settings().leaseNanos());
+                deployment.thaw();
+            }
+            for (Cell load : loads) {
+                spells.run(load, length.dividedBy((long) WARM_UP_PASSES * loads.size()));
+            }
+        }
+    }
+
     private Deployment deploy(Slot slot) throws InterruptedException, KeeperException {
         Subject system = slot.cell().system();
-        return slot.profile() == Profile.REMOTE
-                ? RemoteDeployment.join(system, Objects.requireNonNull(remotes.get(system)))
-                : LocalDeployment.start(method, slot);
+        if (slot.profile() == Profile.REMOTE) {
+            return RemoteDeployment.join(system, Objects.requireNonNull(remotes.get(system)));
+        }
+        Scale scale = method.scale();
+        long megabytesEach = scale.servers() * scale.jvm().footprintMegabytes(Plan.liveMegabytes(scale.records()));
+        while (!frozen.isEmpty() && !Machine.current().hasRoomFor((frozen.size() + 1) * megabytesEach)) {
+            evict(frozen.keySet().iterator().next());
+        }
+        return LocalDeployment.start(method, slot);
+    }
+
+    private void evict(Key key) {
+        Objects.requireNonNull(frozen.remove(key)).close();
     }
 }

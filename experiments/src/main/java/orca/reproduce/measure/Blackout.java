@@ -71,7 +71,7 @@ public final class Blackout implements Apparatus {
     }
 
     @Override
-    public Duration timeToStart() {
+    public Duration timeToStart(Slot first) {
         return Duration.ZERO;
     }
 

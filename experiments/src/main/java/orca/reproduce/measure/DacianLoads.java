@@ -1,6 +1,7 @@
 package orca.reproduce.measure;
 
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -37,8 +38,8 @@ public final class DacianLoads implements Apparatus {
     }
 
     @Override
-    public Duration timeToStart() {
-        return scale.warmUp().plusSeconds(4);
+    public Duration timeToStart(Slot first) {
+        return warmUp().plusSeconds(4);
     }
 
     @Override
@@ -46,7 +47,7 @@ public final class DacianLoads implements Apparatus {
         Cell cell = slots.get(0).cell();
         var plan = new orca.dacian.Plan(List.of(cell.system().settings().mode()),
                 List.of(cell.setting() == Setting.DACIAN_SITES ? SITE_DELAY : Duration.ZERO), cell.clients(),
-                scale.warmUp(), timeFor(slots.get(0)));
+                warmUp(), timeFor(slots.get(0)));
         for (var row : Dacian.run(plan, starting -> {}).rows()) {
             Figures figures = row.figures();
             slots.stream().filter(slot -> slot.cell().load().equals(name(row.load()))).forEach(slot -> sink.record(slot,
@@ -54,5 +55,10 @@ public final class DacianLoads implements Apparatus {
                             Metrics.READS, (double) figures.gets(), Metrics.REDIRECTED, (double) figures.redirected()),
                     Text.format("%s: %,.0f ops/s", row.load().title(), figures.opsPerSecond())));
         }
+    }
+
+    /** Three servers need less than five. */
+    private Duration warmUp() {
+        return Collections.min(List.of(scale.warmUp(), orca.dacian.Plan.STANDARD.warmUp()));
     }
 }

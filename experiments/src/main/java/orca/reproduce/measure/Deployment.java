@@ -39,6 +39,11 @@ interface Deployment extends AutoCloseable {
     /** Leaves nothing for the next measurement to pay for. */
     void tidy() throws InterruptedException;
 
+    /** Keeps its servers off this machine's cores until {@link #thaw}. */
+    default void freeze() {}
+
+    default void thaw() throws InterruptedException {}
+
     @Override
     void close();
 }

@@ -102,6 +102,16 @@ public final class LocalDeployment implements Deployment {
     }
 
     @Override
+    public void freeze() {
+        trial.freeze();
+    }
+
+    @Override
+    public void thaw() throws InterruptedException {
+        trial.thaw();
+    }
+
+    @Override
     public void close() {
         trial.close();
     }

@@ -78,7 +78,8 @@ final class Seats implements AutoCloseable {
 
     private List<String> routes(Cell cell) throws InterruptedException {
         List<String> readers = awaitReaders(cell.system().settings());
-        if (cell.setting() == Setting.LEADER) {
+        if (cell.setting() == Setting.LEADER
+                || (cell.setting() == Setting.BESIDE_STOCK && cell.system().readsAtLeader())) {
             return List.of(deployment.route(leader, false));
         }
         boolean travel = cell.setting() == Setting.SITES && cell.system().readsAtLeader();

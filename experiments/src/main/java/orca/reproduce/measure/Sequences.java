@@ -53,7 +53,7 @@ public final class Sequences implements Apparatus {
     }
 
     @Override
-    public Duration timeToStart() {
+    public Duration timeToStart(Slot first) {
         return Duration.ofSeconds(6);
     }
 

@@ -9,7 +9,7 @@ import orca.compare.Jvm;
 
 /** How much is measured. Only {@link #FULL} gives figures to quote. */
 public enum Scale {
-    FULL(5, 5, 10_000, 60_000, 5_000),
+    FULL(5, 5, 10_000, 60_000, 3_000),
     QUICK(5, 1, 2_000, 4_000, 1_000),
     /** Shows only that everything runs. */
     TINY(3, 1, 100, 0, 100);
@@ -62,7 +62,7 @@ public enum Scale {
     /** The numbers of clients, where they vary. */
     public List<Integer> sweep() {
         return switch (this) {
-            case FULL -> List.of(1, 2, 5, 10, 20, 40, 70, 100);
+            case FULL -> List.of(1, 4, 10, 25, 50, 100);
             case QUICK -> List.of(1, 10, 40, 100);
             case TINY -> List.of(1, 10);
         };

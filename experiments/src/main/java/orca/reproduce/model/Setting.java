@@ -11,6 +11,8 @@ public enum Setting {
     SPREAD,
     /** An example application, whose every request picks a server. */
     APPLICATION,
+    /** YCSB, with the clients wherever a system serves them best, in turns with stock ZooKeeper. */
+    BESIDE_STOCK,
     /** YCSB, with servers and clients at three distant sites. */
     SITES,
     /** A sequence of crashes, recoveries and delays. */
@@ -27,7 +29,7 @@ public enum Setting {
 
     public boolean runsUnder(Profile profile) {
         return switch (this) {
-            case LEADER, SPREAD, APPLICATION -> true;
+            case LEADER, SPREAD, APPLICATION, BESIDE_STOCK -> true;
             case SITES, POWER_CUT -> profile != Profile.REMOTE;
             case SEQUENCE, DACIAN_LOOPBACK, DACIAN_SITES -> profile == Profile.MACHINE;
         };

@@ -100,7 +100,7 @@ final class ForceSync implements Experiment {
     }
 
     private static Cell speed(Subject system) {
-        return Cell.spread(system, "A", Cell.CLIENTS);
+        return new Cell(system, Setting.BESIDE_STOCK, "A", Cell.CLIENTS);
     }
 
     private static Cell cut(Subject system) {

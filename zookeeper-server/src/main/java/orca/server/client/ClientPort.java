@@ -35,6 +35,7 @@ import org.slf4j.LoggerFactory;
 public abstract class ClientPort extends ServerCnxnFactory {
     private static final Logger LOG = LoggerFactory.getLogger(ClientPort.class);
 
+    private static final long JMX_BURST_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
     private static final long JMX_DELAY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     private final Configuration configuration;
@@ -53,6 +54,7 @@ public abstract class ClientPort extends ServerCnxnFactory {
     private volatile @Nullable ClientService service;
     private @Nullable Channel listener;
     private boolean acceptsSessions;
+    private long burstUntilNanos;
 
     protected ClientPort(Configuration configuration) {
         this.configuration = configuration;
@@ -144,9 +146,15 @@ public abstract class ClientPort extends ServerCnxnFactory {
         }
     }
 
-    /** A bean costs as much as the rest of a short session, so only a connection that lasts gets one. */
+    /** A bean costs as much as the rest of a short session, so in a burst only a connection that lasts gets one. */
     @Override
     public final void registerConnection(ServerCnxn connection) {
+        boolean inBurst = loop.nowNanos() < burstUntilNanos;
+        burstUntilNanos = loop.nowNanos() + JMX_BURST_NANOS;
+        if (!inBurst) {
+            super.registerConnection(connection);
+            return;
+        }
         var unused = loop.schedule(() -> {
             synchronized (cnxns) {
                 if (cnxns.contains(connection)) {

@@ -203,6 +203,8 @@
         <configuration>
           <!-- These tests mostly wait for servers to start, elect and time out. -->
           <forkCount>3</forkCount>
+          <!-- The optimizing compiler would take the cores from those servers. -->
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
             <orca.root>${orca.root}</orca.root>
           </systemPropertyVariables>

@@ -146,7 +146,7 @@ public abstract class ClientPort extends ServerCnxnFactory {
         }
     }
 
-    /** A bean costs as much as the rest of a short session, so in a burst only a connection that lasts gets one. */
+    /** A bean is a large part of what a short session costs, so in a burst only a connection that lasts gets one. */
     @Override
     public final void registerConnection(ServerCnxn connection) {
         boolean inBurst = loop.nowNanos() < burstUntilNanos;

@@ -115,6 +115,11 @@ class DataDirectoryIT {
             client.add(root + "/gone-with-its-session", CreateMode.EPHEMERAL);
             client.closeSession();
         }
+        // If a snapshot overlaps that close, 3.5's files do not hold the parent's pzxid until a child changes again.
+        try (Client client = alice(server)) {
+            client.add(root + "/last");
+            client.closeSession();
+        }
     }
 
     private static Map<String, String> dump(Server server) throws Exception {

@@ -41,7 +41,7 @@ final class Transactions {
             case OpCode.check -> new CheckVersionTxn(Fields.string(in), in.getInt());
             case OpCode.multi -> Multi.of(Fields.list(in, part -> new Txn(part.getInt(), Fields.bytes(part))));
             case OpCode.createSession -> new CreateSessionTxn(in.getInt());
-            case OpCode.closeSession -> null;
+            case OpCode.closeSession -> CloseSessionTxn.read(in);
             case OpCode.error -> new ErrorTxn(in.getInt());
             default -> throw new IllegalArgumentException("unknown type " + type);
         };

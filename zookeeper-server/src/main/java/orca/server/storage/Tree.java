@@ -92,6 +92,10 @@ public final class Tree extends DataTree {
             sessions.put(header.getClientId(), created.getTimeOut());
         } else if (header.getType() == OpCode.closeSession) {
             sessions.remove(header.getClientId());
+            if (body instanceof CloseSessionTxn closed) {
+                closed.deleted().stream().filter(path -> getNode(path) == null)
+                        .forEach(path -> noteMissedDelete(path, applyingZxid));
+            }
         }
         return body instanceof Multi multi ? applyMulti(header, multi) : apply(header, header.getType(), body);
     }
@@ -158,11 +162,7 @@ public final class Tree extends DataTree {
         DataNode node = getNode(path);
         List<ACL> acl = node == null || watches.isEmpty() ? null : getACL(node);
         if (node == null) {
-            // Replay over a fuzzy snapshot that caught the parent before this delete, and the node after it.
-            DataNode parent = getNode(parentOf(path));
-            if (parent != null) {
-                parent.stat.setPzxid(Math.max(parent.stat.getPzxid(), zxid));
-            }
+            noteMissedDelete(path, zxid);
         }
         super.deleteNode(path, zxid);
         selfDeleting.remove(path);
@@ -260,6 +260,15 @@ public final class Tree extends DataTree {
             getNode(result.path).copyStat(result.stat);
         }
         return result;
+    }
+
+    /** For a replay over one of stock's fuzzy snapshots that caught a parent before a delete, and the node after it. */
+    private void noteMissedDelete(String path, long zxid) {
+        DataNode parent = getNode(parentOf(path));
+        if (parent != null) {
+            preserveParent(path);
+            parent.stat.setPzxid(Math.max(parent.stat.getPzxid(), zxid));
+        }
     }
 
     /** Upstream has filed such nodes as the ephemerals of a session. */

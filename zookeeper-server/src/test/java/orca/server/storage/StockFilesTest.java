@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each of ORCA and stock ZooKeeper 3.4 loads what the other wrote. */
@@ -105,7 +107,7 @@ class StockFilesTest {
         assertThat(loaded.history().open(1, 2)).isNull();
     }
 
-    /** Without ephemerals: a session's close does not say what it deleted, so its parents' pzxid cannot be known. */
+    /** Without ephemerals: 3.4 does not log what a session's close deleted, so their parents' pzxid is unknown. */
     @ParameterizedTest
     @MethodSource("seeds")
     void replayOverAFuzzySnapshotGivesTheExactTree(long seed) throws IOException {
@@ -126,6 +128,28 @@ class StockFilesTest {
         server.writeAsStock(history.entries());
 
         assertThat(history.verify(server.load())).isEqualTo(history.lastZxid());
+    }
+
+    /** The bodies are lists of paths, digests, or both, as the settings of ZooKeeper 3.6 and later decide. */
+    @ParameterizedTest
+    @CsvSource({
+        "00000001 00000004 2f612f62,                           2",
+        "00000001 00000004 2f612f62 00000002 0000000000000007, 2",
+        "00000001 00000004 2f782f62,                           1",
+        "00000000 00000002 0000000000000007,                   1",
+        "00000002 0000000300000007,                            1",
+        "'',                                                   1"})
+    void closeThatNamesAnEphemeralWhichTheSnapshotMissedMovesItsParentsPzxid(String body, long pzxid)
+            throws IOException {
+        byte[] header = Script.entry(1, 2, OpCode.closeSession, null).bytes();
+        LogEntry close = LogEntry.parse(HexFormat.of().parseHex(HexFormat.of().formatHex(header)
+                + body.replace(" ", "")));
+        Store store = server.open();
+
+        Fixture.add(store, List.of(Script.create(1, "/a", new byte[0]), close));
+        store.close();
+
+        assertThat(server.load().getNode("/a").stat.getPzxid()).isEqualTo(pzxid);
     }
 
     private static OutputArchive afterEachNode(OutputArchive out, Runnable action) {

@@ -1,13 +1,12 @@
 package orca.command;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import orca.compare.Progress;
 import orca.compare.Report;
 import orca.faults.ensemble.ExitHook;
+import orca.faults.run.WholeFile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
@@ -64,7 +63,7 @@ final class Reporter implements Progress, AutoCloseable {
     /** A failure does not end the run, whose report still goes to standard output. */
     private void replace(Path file, String text) {
         try {
-            Files.move(Files.writeString(Path.of(file + ".next"), text), file, ATOMIC_MOVE);
+            WholeFile.replace(file, text);
         } catch (IOException e) {
             say("Cannot write " + file + ": " + e);
         }

@@ -1,9 +1,6 @@
 package orca.reproduce;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.DSYNC;
-import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.fasterxml.jackson.core.JacksonException;
@@ -19,6 +16,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import orca.faults.run.Round;
+import orca.faults.run.WholeFile;
 import orca.reproduce.model.Method;
 import orca.reproduce.model.Reading;
 import orca.reproduce.model.Slot;
@@ -30,7 +28,6 @@ import orca.reproduce.report.Report;
 public final class Notebook implements AutoCloseable {
     private static final String STATE = "results.json";
     private static final String LOCK = "lock";
-    private static final String NEXT = ".next";
 
     private final ObjectMapper json = new ObjectMapper()
             .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES,
@@ -73,7 +70,7 @@ public final class Notebook implements AutoCloseable {
     synchronized void update(Consumer<State> change) {
         change.accept(state);
         try {
-            replace(directory.resolve(STATE), json.writeValueAsString(state) + "\n");
+            WholeFile.replace(directory.resolve(STATE), json.writeValueAsString(state) + "\n");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -90,9 +87,9 @@ public final class Notebook implements AutoCloseable {
     synchronized Report publish() {
         Report report = Report.of(state, Experiments.ALL);
         try {
-            replace(directory.resolve("results.csv"), Report.csv(state.readings()));
-            replace(directory.resolve("report.json"), report.json());
-            replace(page(), report.html());
+            WholeFile.replace(directory.resolve("results.csv"), Report.csv(state.readings()));
+            WholeFile.replace(directory.resolve("report.json"), report.json());
+            WholeFile.replace(page(), report.html());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -109,7 +106,7 @@ public final class Notebook implements AutoCloseable {
             return false;
         }
         try (Stream<Path> files = Files.list(directory)) {
-            return files.allMatch(file -> file.endsWith(LOCK) || file.endsWith(STATE + NEXT));
+            return files.allMatch(file -> file.endsWith(LOCK) || file.endsWith(STATE + WholeFile.NEXT));
         }
     }
 
@@ -130,11 +127,5 @@ public final class Notebook implements AutoCloseable {
                     + ". Give the same options to resume it, or another directory.");
         }
         return found;
-    }
-
-    /** Hours of measurements must not end as an empty file, whenever this machine stops. */
-    private static void replace(Path file, String text) throws IOException {
-        Files.move(Files.writeString(Path.of(file + NEXT), text, CREATE, TRUNCATE_EXISTING, WRITE, DSYNC), file,
-                ATOMIC_MOVE);
     }
 }

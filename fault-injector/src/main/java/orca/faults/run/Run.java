@@ -1,6 +1,5 @@
 package orca.faults.run;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -119,8 +118,7 @@ public final class Run {
     }
 
     private void save() throws IOException {
-        Path next = directory.resolve(STATE_FILE + ".next");
-        new ObjectMapper().writerWithDefaultPrettyPrinter().writeValue(next.toFile(), new State(plan, tally));
-        Files.move(next, directory.resolve(STATE_FILE), ATOMIC_MOVE);
+        WholeFile.replace(directory.resolve(STATE_FILE),
+                new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsString(new State(plan, tally)));
     }
 }

@@ -18,15 +18,13 @@ final class Caller implements ClosedLoop.Client {
     private final Meter meter;
     private final long leader;
     private final byte[] value = new byte[Plan.VALUE_BYTES];
-    private final boolean away;
     private @Nullable String justPut;
 
-    Caller(OrcaClient client, Load load, Meter meter, long leader, boolean away) {
+    Caller(OrcaClient client, Load load, Meter meter, long leader) {
         this.client = client;
         this.load = load;
         this.meter = meter;
         this.leader = leader;
-        this.away = away;
     }
 
     static String path(int key) {
@@ -35,15 +33,9 @@ final class Caller implements ClosedLoop.Client {
 
     @Override
     public void start(Consumer<Outcome> done) {
-        long startNanos = System.nanoTime();
         // On another thread, or calls that fail at once would recurse.
         var unused = operation(ThreadLocalRandom.current()).thenApply(answer -> Outcome.OK)
-                .exceptionallyAsync(failure -> new Outcome(failure.toString(), true)).thenAccept(outcome -> {
-                    if (away) {
-                        meter.away.record(outcome, System.nanoTime() - startNanos);
-                    }
-                    done.accept(outcome);
-                });
+                .exceptionallyAsync(failure -> new Outcome(failure.toString(), true)).thenAccept(done);
     }
 
     private CompletableFuture<?> operation(RandomGenerator random) {

@@ -115,8 +115,10 @@ public final class Dacian implements AutoCloseable {
 
     private void spell(Load load, Duration length, Meter meter) throws InterruptedException {
         long leader = ensemble.awaitLeader().id();
-        List<Caller> callers = IntStream.range(0, clients.size()).mapToObj(index -> new Caller(clients.get(index), load,
-                meter, leader, delay.isZero() || index % Plan.SERVERS + 1 != leader)).toList();
+        List<ClosedLoop.Client> callers = IntStream.range(0, clients.size()).mapToObj(index -> {
+            var caller = new Caller(clients.get(index), load, meter, leader);
+            return delay.isZero() || index % Plan.SERVERS + 1 != leader ? meter.away.timing(caller) : caller;
+        }).toList();
         long startNanos = System.nanoTime();
         Tally tally = ClosedLoop.run(callers, 1, length);
         tally.requireNoErrors("The load \"" + load.title() + "\"");

@@ -22,15 +22,19 @@ public final class Tally {
         latencyMicros.recordValue(TimeUnit.NANOSECONDS.toMicros(latencyNanos));
     }
 
-    /** The same operation, recorded here before it is reported. */
-    public Operation timing(Operation operation) {
-        return (session, done) -> {
+    /** The same client, with each call recorded here before it is reported. */
+    public ClosedLoop.Client timing(ClosedLoop.Client client) {
+        return done -> {
             long startNanos = System.nanoTime();
-            operation.start(session, outcome -> {
+            client.start(outcome -> {
                 record(outcome, System.nanoTime() - startNanos);
                 done.accept(outcome);
             });
         };
+    }
+
+    public Operation timing(Operation operation) {
+        return (session, done) -> timing(timed -> operation.start(session, timed)).start(done);
     }
 
     /** Adds a tally in which nothing is being recorded any more. */

@@ -2,10 +2,10 @@ package orca.reproduce.measure;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import orca.compare.Machine;
@@ -33,8 +33,7 @@ public final class Bench implements Apparatus, AutoCloseable {
     private final Map<Subject, List<String>> remotes;
     /** The turns that each ensemble has yet to take. */
     private final Map<Key, List<List<Slot>>> turns;
-    /** In the order in which they were frozen. */
-    private final Map<Key, Deployment> frozen = new LinkedHashMap<>();
+    private final Freezer<Key> freezer = new Freezer<>();
 
     private record Key(Profile profile, Setting ensemble, Subject system) {
         static Key of(List<Slot> turn) {
@@ -71,18 +70,26 @@ public final class Bench implements Apparatus, AutoCloseable {
         List<List<Slot>> later = Objects.requireNonNull(turns.get(key));
         List<Cell> cells = later.stream().flatMap(List::stream).map(Slot::cell).distinct().toList();
         later.remove(slots);
-        Deployment kept = frozen.remove(key);
-        Deployment deployment = kept == null ? deploy(slots.get(0)) : kept;
+        Optional<Deployment> warm = freezer.take(key);
+        Deployment deployment = warm.isPresent() ? warm.get() : deploy(slots.get(0));
+        boolean kept = false;
         try {
             deployment.thaw();
-            takeTurn(deployment, kept == null ? cells : List.of(), slots, sink);
+            var records = new Records(deployment.root() + "/ycsb", method.scale().records(), Plan.VALUE_BYTES);
+            try (var seats = new Seats(deployment)) {
+                var spells = new Spells(deployment, seats, records, method.seed());
+                if (warm.isEmpty()) {
+                    records.insertAll(deployment.control());
+                    warmUp(deployment, spells, cells);
+                }
+                takeTurn(deployment, spells, slots, sink);
+            }
             if (!later.isEmpty()) {
-                deployment.tidy();
-                deployment.freeze();
-                frozen.put(key, deployment);
+                freezer.put(key, deployment);
+                kept = true;
             }
         } finally {
-            if (!frozen.containsKey(key)) {
+            if (!kept) {
                 deployment.close();
             }
         }
@@ -90,26 +97,16 @@ public final class Bench implements Apparatus, AutoCloseable {
 
     @Override
     public void close() {
-        List.copyOf(frozen.keySet()).forEach(this::evict);
+        freezer.close();
     }
 
-    /** An ensemble that has loads to warm up on is new, and gets its records first. */
-    private void takeTurn(Deployment deployment, List<Cell> warmUpOn, List<Slot> slots, Sink sink)
+    private void takeTurn(Deployment deployment, Spells spells, List<Slot> slots, Sink sink)
             throws InterruptedException, KeeperException {
-        var records = new Records(deployment.root() + "/ycsb", method.scale().records(), Plan.VALUE_BYTES);
-        try (var seats = new Seats(deployment)) {
-            var spells = new Spells(deployment, seats, records, method.seed());
-            if (!warmUpOn.isEmpty()) {
-                records.insertAll(deployment.control());
-                warmUp(deployment, spells, warmUpOn);
-            }
-            for (Slot slot : slots) {
-                deployment.tidy();
-                Map<String, Double> values = spells.run(slot.cell(), method.scale().duration());
-                sink.record(slot, values, Text.format("%s, %s, %s: %,.0f ops/s", slot.cell().load(),
-                        slot.cell().setting(), Text.count(slot.cell().clients(), "client"),
-                        values.getOrDefault(Metrics.THROUGHPUT, 0.0)));
-            }
+        for (Slot slot : slots) {
+            deployment.tidy();
+            Map<String, Double> values = spells.run(slot.cell(), method.scale().duration());
+            sink.record(slot, values, Text.format("%s, %s, %s: %,.0f ops/s", slot.cell().load(), slot.cell().setting(),
+                    Text.count(slot.cell().clients(), "client"), values.getOrDefault(Metrics.THROUGHPUT, 0.0)));
         }
     }
 
@@ -139,13 +136,7 @@ public final class Bench implements Apparatus, AutoCloseable {
         }
         Scale scale = method.scale();
         long megabytesEach = scale.servers() * scale.jvm().footprintMegabytes(Plan.liveMegabytes(scale.records()));
-        while (!frozen.isEmpty() && !Machine.current().hasRoomFor((frozen.size() + 1) * megabytesEach)) {
-            evict(frozen.keySet().iterator().next());
-        }
+        freezer.makeRoom(ensembles -> Machine.current().hasRoomFor(ensembles * megabytesEach));
         return LocalDeployment.start(method, slot);
-    }
-
-    private void evict(Key key) {
-        Objects.requireNonNull(frozen.remove(key)).close();
     }
 }

@@ -51,6 +51,17 @@ const annotations = {
     },
 };
 
+/** A canvas is transparent, which would make a saved chart unreadable on a dark page. */
+const paper = {
+    id: 'paper',
+    beforeDraw({ctx, width, height}) {
+        ctx.save();
+        ctx.fillStyle = '#fff';
+        ctx.fillRect(0, 0, width, height);
+        ctx.restore();
+    },
+};
+
 function dataset({label, style, points}, labels) {
     const colour = COLOURS.find(([pattern]) => pattern.test(label))?.[1] ?? PALETTE[labels.indexOf(label)];
     const common = {label, style, data: points, borderColor: colour, backgroundColor: colour};
@@ -98,7 +109,7 @@ function draw(canvas, {title, x, y, series}) {
         data: {datasets: series.map(each => dataset(each, labels))},
         options: {animation: false, maintainAspectRatio: false, locale: 'en', scales,
             plugins: {title: {display: true, text: title}}},
-        plugins: [annotations],
+        plugins: [paper, annotations],
     });
 }
 

@@ -8,6 +8,11 @@
   </parent>
   <artifactId>zookeeper-cad</artifactId>
 
+  <properties>
+    <!-- What the simulator prints, a replayed trace or a tally, is what it is run for. -->
+    <maven.test.redirectTestOutputToFile>false</maven.test.redirectTestOutputToFile>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>net.jqwik</groupId>

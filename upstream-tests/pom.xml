@@ -169,6 +169,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <skipTests>false</skipTests>
+          <redirectTestOutputToFile>false</redirectTestOutputToFile>
           <includes>
             <include>orca/**/*IT.class</include>
           </includes>

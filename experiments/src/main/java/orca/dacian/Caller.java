@@ -33,9 +33,12 @@ final class Caller implements ClosedLoop.Client {
 
     @Override
     public void start(Consumer<Outcome> done) {
-        // On another thread, or calls that fail at once would recurse.
+        // A failure goes to another thread, or calls that fail at once would recurse. Not by exceptionallyAsync,
+        // which hands over successes too, and on two cores starts a thread for each.
         var unused = operation(ThreadLocalRandom.current()).thenApply(answer -> Outcome.OK)
-                .exceptionallyAsync(failure -> new Outcome(failure.toString(), true)).thenAccept(done);
+                .exceptionallyCompose(failure ->
+                        CompletableFuture.supplyAsync(() -> new Outcome(failure.toString(), true)))
+                .thenAccept(done);
     }
 
     private CompletableFuture<?> operation(RandomGenerator random) {

@@ -69,7 +69,7 @@ final class DacianPaper implements Experiment {
             claims.addAll(claims(results, testbed));
         }
         var chart = new Chart("From linearizable to eventual gets; published: over 2x at 100%",
-                Axis.linear("eventual gets, %"), Axis.logarithmic("throughput, times all-linearizable"),
+                Axis.linear("eventual gets, %"), Axis.linear("throughput, times all-linearizable"),
                 TESTBEDS.stream().map(testbed -> Series.of(testbed, Style.LINE, SWEEP, load -> 25 * SWEEP.indexOf(load),
                         load -> results.ratio(testbed.cell(load), testbed.cell(Load.EVENTUAL_0), Metrics.THROUGHPUT)))
                         .toList());

@@ -28,7 +28,7 @@ public record Chart(String title, Axis x, Axis y, List<Series> series) {
         PUBLISHED_BAR,
         /** A bar with its value written on it, so that a zero shows. */
         COUNT,
-        /** Markers against a second, linear axis, which the label names. */
+        /** Bars in a panel above the others, against a linear axis that the label names. */
         SECOND_AXIS
     }
 

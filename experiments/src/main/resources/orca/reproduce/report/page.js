@@ -6,7 +6,7 @@ const main = document.querySelector('main');
 const PALETTE = ['#d55e00', '#0072b2', '#009e73', '#cc79a7', '#e69f00'];
 // A system has one colour in every chart. Other series take the palette in turn.
 const COLOURS = [[/^strong-unbatched$/, '#cc79a7'], [/^strong$/, '#d55e00'], [/^weak/, '#7a7f87'],
-    [/^(cad|orca)/, '#0072b2'], [/^Kops/, '#1d2430']];
+    [/^(cad|orca)/, '#0072b2'], [/^Kops/, '#9aa3b0']];
 
 /** Strings among the children become text, never markup. */
 function element(tag, properties, ...children) {
@@ -25,7 +25,7 @@ const badge = (verdict, text) => element('span', {className: 'verdict ' + verdic
 const warning = text => element('p', {className: 'warning'}, text);
 const number = value => value.toLocaleString('en', {maximumSignificantDigits: 3});
 
-/** Draws the range over runs through each point, and the value above each count. */
+/** Draws the range over runs through each point, and the value above each bar of a chart with two panels. */
 const annotations = {
     id: 'annotations',
     afterDatasetsDraw(chart) {
@@ -35,14 +35,14 @@ const annotations = {
             textBaseline: 'bottom', font: '11px system-ui, sans-serif'});
         for (const meta of chart.getSortedVisibleDatasetMetas()) {
             const dataset = chart.data.datasets[meta.index];
-            const pixel = value => value > 0
-                ? Math.min(meta.yScale.getPixelForValue(value), chart.chartArea.bottom) : chart.chartArea.bottom;
+            const {yScale} = meta;
+            const pixel = value => value > 0 ? Math.min(yScale.getPixelForValue(value), yScale.bottom) : yScale.bottom;
             meta.data.forEach(({x}, index) => {
                 const {y, low, high} = dataset.data[index];
                 if (low < high) {
                     pen.stroke(new Path2D(`M${x - 3} ${pixel(low)}h6m-3 0V${pixel(high)}m-3 0h6`));
                 }
-                if (dataset.style === 'COUNT') {
+                if (dataset.style === 'COUNT' || dataset.style === 'SECOND_AXIS') {
                     pen.fillText(number(y), x, pixel(high) - 2);
                 }
             });
@@ -69,7 +69,7 @@ function dataset({label, style, points}, labels) {
         case 'LINE':
             return {...common, type: 'line', borderWidth: 2};
         case 'SECOND_AXIS':
-            return {...common, type: 'line', showLine: false, yAxisID: 'second', pointStyle: 'rectRot', radius: 8};
+            return {...common, type: 'bar', yAxisID: 'second', grouped: false, barPercentage: 0.5};
         case 'PUBLISHED_BAR':
             return {...common, type: 'bar', label: label + ', published', backgroundColor: '#fff', borderWidth: 2};
         default:
@@ -77,7 +77,7 @@ function dataset({label, style, points}, labels) {
     }
 }
 
-function draw(canvas, {title, x, y, series}) {
+function draw(canvas, {title, x, y, series}, profile) {
     const axis = spec => ({type: spec.scale, title: {display: spec.title !== '', text: spec.title},
         ...(spec.scale === 'linear' ? {beginAtZero: true} : {})});
     const bars = series.some(each => each.style !== 'LINE');
@@ -92,15 +92,20 @@ function draw(canvas, {title, x, y, series}) {
     }
     if (y.scale === 'logarithmic') {
         scales.y.afterBuildTicks = scale => {
-            const round = scale.ticks.filter(tick => /^[125]e/.test(tick.value.toExponential()));
-            scale.ticks = round.length > 2 ? round : scale.ticks;
+            const sparsestFirst = [/^1e/, /^[125]e/, /^\de/].map(round =>
+                scale.ticks.filter(tick => round.test(tick.value.toExponential())));
+            scale.ticks = sparsestFirst.find(ticks => ticks.length > 3) ?? scale.ticks;
         };
         scales.y.ticks = {callback: number};
     }
     const second = series.find(each => each.style === 'SECOND_AXIS');
     if (second) {
-        Object.assign(scales.y, {min: 0.1, max: 3 * Math.max(1, ...ends)});
-        scales.second = {...axis({scale: 'linear', title: second.label}), position: 'right', grid: {display: false}};
+        const max = 8 * Math.max(1, ...ends);
+        // A label at the top would run into the upper panel's zero.
+        Object.assign(scales.y, {min: 0.1, max, stack: 'panels',
+            ticks: {callback: value => value < max / 3 ? number(value) : ''}});
+        scales.second = {...axis({scale: 'linear', title: second.label}), stack: 'panels', position: 'left',
+            suggestedMax: 1.15 * Math.max(0, ...second.points.map(point => point.high))};
     }
     const labels = [...new Set(series.map(each => each.label))]
         .filter(label => !COLOURS.some(([pattern]) => pattern.test(label)));
@@ -108,7 +113,7 @@ function draw(canvas, {title, x, y, series}) {
         type: bars ? 'bar' : 'line',
         data: {datasets: series.map(each => dataset(each, labels))},
         options: {animation: false, maintainAspectRatio: false, locale: 'en', scales,
-            plugins: {title: {display: true, text: title}}},
+            plugins: {title: {display: true, text: `${title} (profile: ${profile})`}}},
         plugins: [paper, annotations],
     });
 }
@@ -157,7 +162,7 @@ function showPart({profile, measured, wanted, section}) {
     const charts = main.appendChild(element('div', {className: 'charts'}));
     const canvases = section.charts.map(chart => element('canvas', {role: 'img', ariaLabel: chart.title}));
     charts.append(...canvases.map(canvas => element('div', {className: 'chart'}, canvas)));
-    section.charts.forEach((chart, index) => draw(canvases[index], chart));
+    section.charts.forEach((chart, index) => draw(canvases[index], chart, profile));
     main.append(...section.tables.map(each => table(each.title, each.header, each.rows)),
         table('Claims', ['Claim', 'Published', 'Measured', 'Rule', 'Verdict', 'Why'], section.claims.map(claim =>
             [claim.statement, claim.published, claim.measured, claim.rule, badge(claim.verdict, claim.verdict),

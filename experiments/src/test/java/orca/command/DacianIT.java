@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -15,6 +16,8 @@ class DacianIT {
 
     @Test
     void withDistantSitesOnlyLinearizableGetsPayForTheTripToTheLeader() throws IOException {
+        long threadsBefore = ManagementFactory.getThreadMXBean().getTotalStartedThreadCount();
+
         var run = Invocation.of("dacian --modes strong --delays 40 --clients 3 --warmup 1 --duration 1 --json"
                 .split(" "));
 
@@ -28,6 +31,9 @@ class DacianIT {
         assertThat(rows.get("eventual_100").get("awayLatencyRatio").asDouble()).isLessThan(0.8);
         assertThat(rows.get("eventual_0").get("throughputRatio").asDouble()).isOne();
         assertThat(rows.get("social_mix").get("gets").asLong()).isPositive();
+        assertThat(ManagementFactory.getThreadMXBean().getTotalStartedThreadCount() - threadsBefore)
+                .as("a thread for each call would hide the differences between the levels")
+                .isLessThan(rows.values().stream().mapToLong(row -> row.get("gets").asLong()).sum());
     }
 
     @ParameterizedTest

@@ -19,6 +19,11 @@
       <groupId>org.apache.zookeeper</groupId>
       <artifactId>zookeeper</artifactId>
     </dependency>
+    <!-- Named here because a user's build does not see our BOM, and would mix ZooKeeper's older Netty with ours. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-handler</artifactId>
+    </dependency>
     <!-- The ZooKeeper client's TLS transport refers to these classes. -->
     <dependency>
       <groupId>io.netty</groupId>

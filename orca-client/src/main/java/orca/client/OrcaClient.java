@@ -229,9 +229,11 @@ public final class OrcaClient implements AutoCloseable {
         /**
          * Returns once a server is connected. The others join as they can.
          *
-         * @throws IOException if no server can be used in time, or all are stock ZooKeeper; it says why for each
+         * @throws IOException if the TLS settings are unusable; or if no server can be used in time, or all are stock
+         *     ZooKeeper, and then it says why for each
          */
         public OrcaClient connect() throws IOException, InterruptedException {
+            Tls.check(config);
             var dispatcher = new Dispatcher(servers.getServerAddresses(),
                     new Chroot(Objects.requireNonNullElse(servers.getChrootPath(), "")),
                     new Options(timeout, sessionTimeout, versionSlots, List.copyOf(credentials), config));

@@ -77,6 +77,7 @@ final class Router {
     /** Each server's state, for an error message. */
     String describe() {
         return links.stream().map(link -> link + ": " + (link.ready() != null ? "connected"
-                : Objects.requireNonNullElse(link.refusal(), "not connected"))).collect(Collectors.joining("; "));
+                : Objects.requireNonNullElse(link.refusal(), "not connected, for a reason in ZooKeeper's client log")))
+                .collect(Collectors.joining("; "));
     }
 }

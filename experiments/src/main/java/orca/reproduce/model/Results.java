@@ -7,11 +7,17 @@ import java.util.stream.Collectors;
 
 /** The readings of one profile. */
 public final class Results {
+    private final Profile profile;
     private final Map<Cell, List<Reading>> byCell;
 
     public Results(List<Reading> all, Profile profile) {
+        this.profile = profile;
         byCell = all.stream().filter(reading -> reading.slot().profile() == profile)
                 .collect(Collectors.groupingBy(reading -> reading.slot().cell()));
+    }
+
+    public boolean canMeasure(Cell cell) {
+        return cell.setting().runsUnder(profile);
     }
 
     /** Empty if the cell was not measured, or has no such value. */

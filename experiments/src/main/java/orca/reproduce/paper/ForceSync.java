@@ -55,7 +55,9 @@ final class ForceSync implements Experiment {
                     total.apply(Metrics.REAL_CUT), total.apply(Metrics.WRITES), total.apply(Metrics.LOST),
                     total.apply(Metrics.READ_AND_LOST), total.apply(Metrics.WENT_BACK),
                     total.apply(Metrics.WENT_BACK_BEFORE), total.apply(Metrics.LEFT_DOWN));
-            claims.add(claim(results, system));
+            if (results.canMeasure(cut(system))) {
+                claims.add(claim(results, system));
+            }
         }
         Cell orca = speed(Subject.ORCA);
         for (Subject stock : List.of(Subject.STOCK_3_4_NOSYNC, Subject.STOCK_3_9_NOSYNC)) {

@@ -40,8 +40,8 @@ public record Report(Method method, Map<Profile, String> profiles, List<Origin> 
         for (Experiment experiment : all.stream().filter(each -> state.experiments().contains(each.name())).toList()) {
             for (Profile profile : Profile.values()) {
                 var results = new Results(state.readings(), profile);
-                List<Cell> cells = experiment.cells(method.scale()).stream().distinct()
-                        .filter(cell -> cell.setting().runsUnder(profile)).toList();
+                List<Cell> cells = experiment.cells(method.scale()).stream().distinct().filter(results::canMeasure)
+                        .toList();
                 int measured = cells.stream()
                         .mapToInt(cell -> Math.min(results.runs(cell), method.scale().runs(cell))).sum();
                 if (measured > 0) {

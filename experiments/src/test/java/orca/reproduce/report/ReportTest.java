@@ -100,6 +100,15 @@ class ReportTest {
         assertThat(claim("force-sync", system + " ").verdict()).isEqualTo(verdict);
     }
 
+    @Test
+    void remoteEnsemblesAreJudgedOnSpeedAndNotOnPowerCuts() {
+        Section section = Experiments.ALL.stream().filter(each -> each.name().equals("force-sync")).findFirst()
+                .orElseThrow().section(Scale.FULL, new Results(List.of(), Profile.REMOTE));
+
+        assertThat(section.claims()).extracting(Claim::statement)
+                .containsExactly("orca is as fast as 3.4.14-nosync", "orca is as fast as 3.9.6-nosync");
+    }
+
     @ParameterizedTest
     @CsvSource({"0, 1000, TOO_FEW_RUNS", "1, 1000, NOT_REPRODUCED", "1, 200000, REPRODUCED"})
     void rarityTakesEnoughTries(double redirected, double gets, Verdict verdict) {

@@ -80,7 +80,7 @@ public final class Bench implements Apparatus, AutoCloseable {
                 var spells = new Spells(deployment, seats, records, method.seed());
                 if (warm.isEmpty()) {
                     records.insertAll(deployment.control());
-                    warmUp(deployment, spells, cells);
+                    warmUp(deployment, seats, spells, cells);
                 }
                 takeTurn(deployment, spells, slots, sink);
             }
@@ -110,15 +110,17 @@ public final class Bench implements Apparatus, AutoCloseable {
         }
     }
 
-    private void warmUp(Deployment deployment, Spells spells, List<Cell> cells)
+    private void warmUp(Deployment deployment, Seats seats, Spells spells, List<Cell> cells)
             throws InterruptedException, KeeperException {
         Duration length = method.scale().warmUp();
         List<Cell> loads = cells.stream().map(cell -> cell.setting() == Setting.SITES ? cell
                 : new Cell(cell.system(), cell.setting(), cell.load(), Cell.CLIENTS)).distinct().toList();
         for (int pass = 0; pass < WARM_UP_PASSES && !length.isZero(); pass++) {
+            // The first session to close and the first lease to lapse each have much of a server compiled again.
+            // Both happen between turns, so they happen here first, where no measurement pays for them.
+            seats.close();
             deployment.tidy();
             if (pass > 0 && method.scale() == Scale.FULL) {
-                // The first lease to lapse has much of a server compiled again, which no measurement should pay for.
                 deployment.freeze();
                 TimeUnit.NANOSECONDS.sleep(2 * cells.get(0).system().settings().leaseNanos());
                 deployment.thaw();

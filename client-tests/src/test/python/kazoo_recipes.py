@@ -6,6 +6,7 @@ A line of input stops the workers, and the end of input ends the program.
 
 import contextlib
 import itertools
+import operator
 import os
 import sys
 import threading
@@ -30,13 +31,13 @@ def note(recipe, worker, kind, value=""):
     os.write(sys.stdout.fileno(), f"{recipe} {worker} {kind} {value}\n".encode())
 
 
-def connect(server, retries=PERSISTENT):
+def connect(server):
     client = KazooClient(
         ",".join(SERVERS[server:] + SERVERS[:server]) + "/kazoo",
         timeout=40,
         randomize_hosts=False,
         connection_retry=PERSISTENT,
-        command_retry=retries,
+        command_retry=PERSISTENT,
     )
     client.start(120)
     return client
@@ -65,18 +66,17 @@ def leading(client, worker):
 
 
 def counting(client, worker):
+    # A retry would count an increment twice if only its reply was lost.
+    client.retry = operator.call
     counter = client.Counter("/counter")
 
     def step(_):
         nonlocal counter
         while True:
-            try:
+            # Raised when another worker was first.
+            with contextlib.suppress(ForceRetryError):
                 counter += 1
                 return note("counter", worker, "reached", counter.post_value)
-            except RetryFailedError as error:
-                another_was_first = isinstance(error.__context__, ForceRetryError)
-                if not another_was_first:
-                    raise
 
     return step
 
@@ -160,8 +160,7 @@ def main():
             "leader": leading(client, worker),
             "queue": queueing(consumers[-1], worker),
             "cache": changing(connect(worker), worker),
-            # A retry would count an increment twice if only its reply was lost.
-            "counter": counting(connect(worker, {"max_tries": 0}), worker),
+            "counter": counting(connect(worker), worker),
         }
         threads += [
             threading.Thread(target=repeat, args=(recipe, worker, step), daemon=True) for recipe, step in steps.items()

@@ -60,14 +60,9 @@
       <properties>
         <excluded.tests>none</excluded.tests>
       </properties>
-      <!-- The versions that Kafka ships with. -->
+      <!-- The version that Kafka ships with. -->
       <dependencyManagement>
         <dependencies>
-          <dependency>
-            <groupId>com.fasterxml.jackson.core</groupId>
-            <artifactId>jackson-databind</artifactId>
-            <version>2.16.2</version>
-          </dependency>
           <dependency>
             <groupId>org.apache.zookeeper</groupId>
             <artifactId>zookeeper</artifactId>
@@ -85,7 +80,7 @@
         <dependency>
           <groupId>org.apache.kafka</groupId>
           <artifactId>kafka_2.13</artifactId>
-          <version>3.9.1</version>
+          <version>3.9.2</version>
           <scope>test</scope>
         </dependency>
       </dependencies>

@@ -44,11 +44,6 @@
     <module name="SimplifyBooleanExpression"/>
     <module name="StringLiteralEquality"/>
     <module name="UnusedLocalVariable"/>
-    <!-- Error Prone's way to say that a result is ignored on purpose. -->
-    <module name="SuppressionXpathSingleFilter">
-      <property name="checks" value="UnusedLocalVariable"/>
-      <property name="message" value="'unused'"/>
-    </module>
     <module name="UpperEll"/>
     <module name="WhitespaceAfter"/>
     <module name="MethodLength">

@@ -45,7 +45,7 @@
       <artifactId>HdrHistogram</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
+      <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
@@ -57,7 +57,7 @@
     <dependency>
       <groupId>org.webjars.npm</groupId>
       <artifactId>chart.js</artifactId>
-      <version>4.4.9</version>
+      <version>4.5.1</version>
       <scope>runtime</scope>
       <exclusions>
         <exclusion>
@@ -76,7 +76,7 @@
     <dependency>
       <groupId>com.github.spotbugs</groupId>
       <artifactId>spotbugs-annotations</artifactId>
-      <version>4.9.3</version>
+      <version>4.10.5</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -114,7 +114,7 @@
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
             </configuration>
           </execution>
-          <!-- The current stock server needs Netty for TLS, and gets the release that it was built with. -->
+          <!-- The stock 3.9 server needs Netty for TLS, and gets the release that it was built with. -->
           <execution>
             <id>stock-tls</id>
             <phase>package</phase>
@@ -122,7 +122,7 @@
               <goal>copy</goal>
             </goals>
             <configuration>
-              <outputDirectory>${orca.root}/target/stock/${zookeeper.current.version}</outputDirectory>
+              <outputDirectory>${orca.root}/target/stock/${zookeeper.baseline.version}</outputDirectory>
               <artifactItems>
                 <artifactItem>
                   <groupId>io.netty</groupId>

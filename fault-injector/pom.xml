@@ -9,10 +9,6 @@
   <artifactId>fault-injector</artifactId>
   <description>Local ensembles of real servers, faults to inject into them, and history checkers</description>
 
-  <properties>
-    <commons-io.version>2.17.0</commons-io.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>orca</groupId>
@@ -28,24 +24,23 @@
       <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
+      <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
-      <version>${commons-io.version}</version>
     </dependency>
     <dependency>
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm</artifactId>
-      <version>9.8</version>
+      <version>9.11.1</version>
     </dependency>
     <!-- The client's classes carry these annotations, and the compiler warns when it cannot see them. -->
     <dependency>
       <groupId>com.github.spotbugs</groupId>
       <artifactId>spotbugs-annotations</artifactId>
-      <version>4.9.3</version>
+      <version>4.10.5</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -62,7 +57,7 @@
     <dependency>
       <groupId>org.apache.kerby</groupId>
       <artifactId>kerb-simplekdc</artifactId>
-      <version>2.1.0</version>
+      <version>2.1.2</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -106,23 +101,23 @@
             </configuration>
           </execution>
           <execution>
-            <id>stock-current</id>
+            <id>stock-baseline</id>
             <phase>package</phase>
             <goals>
               <goal>copy</goal>
             </goals>
             <configuration>
-              <outputDirectory>${orca.root}/target/stock/${zookeeper.current.version}</outputDirectory>
+              <outputDirectory>${orca.root}/target/stock/${zookeeper.baseline.version}</outputDirectory>
               <artifactItems>
                 <artifactItem>
                   <groupId>org.apache.zookeeper</groupId>
                   <artifactId>zookeeper</artifactId>
-                  <version>${zookeeper.current.version}</version>
+                  <version>${zookeeper.baseline.version}</version>
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.apache.zookeeper</groupId>
                   <artifactId>zookeeper-jute</artifactId>
-                  <version>${zookeeper.current.version}</version>
+                  <version>${zookeeper.baseline.version}</version>
                 </artifactItem>
                 <artifactItem>
                   <groupId>io.dropwizard.metrics</groupId>
@@ -137,7 +132,7 @@
                 <artifactItem>
                   <groupId>commons-io</groupId>
                   <artifactId>commons-io</artifactId>
-                  <version>${commons-io.version}</version>
+                  <version>2.17.0</version>
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.slf4j</groupId>
@@ -157,9 +152,9 @@
               </artifactItems>
             </configuration>
           </execution>
-          <!-- The releases in between, whose data directories a test opens. -->
+          <!-- The other releases, whose data directories a test opens. -->
           <execution>
-            <id>stock-between</id>
+            <id>stock-others</id>
             <phase>pre-integration-test</phase>
             <goals>
               <goal>copy</goal>
@@ -213,6 +208,18 @@
                   <artifactId>zookeeper-jute</artifactId>
                   <version>3.8.4</version>
                   <outputDirectory>${orca.root}/target/stock/3.8.4</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.zookeeper</groupId>
+                  <artifactId>zookeeper</artifactId>
+                  <version>${zookeeper.latest.version}</version>
+                  <outputDirectory>${orca.root}/target/stock/${zookeeper.latest.version}</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.zookeeper</groupId>
+                  <artifactId>zookeeper-jute</artifactId>
+                  <version>${zookeeper.latest.version}</version>
+                  <outputDirectory>${orca.root}/target/stock/${zookeeper.latest.version}</outputDirectory>
                 </artifactItem>
               </artifactItems>
             </configuration>

@@ -34,7 +34,7 @@
     <dependency>
       <groupId>com.github.spotbugs</groupId>
       <artifactId>spotbugs-annotations</artifactId>
-      <version>4.9.3</version>
+      <version>4.10.5</version>
       <scope>provided</scope>
     </dependency>
   </dependencies>

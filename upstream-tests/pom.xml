@@ -24,9 +24,15 @@
     <dependency>
       <groupId>junit</groupId>
       <artifactId>junit</artifactId>
-      <version>4.12</version>
+      <version>4.13.2</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.junit.vintage</groupId>
+      <artifactId>junit-vintage-engine</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- Upstream's tests are compiled against these releases of Hamcrest, Mockito and Netty. -->
     <dependency>
       <groupId>org.hamcrest</groupId>
       <artifactId>hamcrest-library</artifactId>
@@ -42,7 +48,6 @@
     <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
-      <version>2.17.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -57,7 +62,7 @@
     <plugins>
       <plugin>
         <artifactId>maven-clean-plugin</artifactId>
-        <version>3.4.0</version>
+        <version>3.5.0</version>
         <executions>
           <execution>
             <id>remove-last-run</id>
@@ -116,13 +121,6 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <dependencies>
-          <dependency>
-            <groupId>org.apache.maven.surefire</groupId>
-            <artifactId>surefire-junit4</artifactId>
-            <version>3.5.4</version>
-          </dependency>
-        </dependencies>
         <configuration>
           <!-- So that -DskipTests skips only the modules that this one needs. -->
           <skipTests>false</skipTests>
@@ -139,6 +137,7 @@
           <argLine>
             -ea -da:org.apache.zookeeper.jmx.MBeanRegistry
             -Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1
+            --add-opens java.base/java.io=ALL-UNNAMED
             --add-opens java.base/java.lang=ALL-UNNAMED
             --add-opens java.base/java.net=ALL-UNNAMED
             --add-opens java.base/java.nio.channels=ALL-UNNAMED
@@ -168,7 +167,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <skipTests>false</skipTests>
+          <skipITs>false</skipITs>
           <redirectTestOutputToFile>false</redirectTestOutputToFile>
           <includes>
             <include>orca/**/*IT.class</include>

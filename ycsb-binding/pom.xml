@@ -27,7 +27,7 @@
     <dependency>
       <groupId>com.github.spotbugs</groupId>
       <artifactId>spotbugs-annotations</artifactId>
-      <version>4.9.3</version>
+      <version>4.10.5</version>
       <scope>provided</scope>
     </dependency>
     <!-- For target/lib only: a program that embeds the binding chooses its own logger. -->
@@ -41,13 +41,13 @@
     <dependency>
       <groupId>io.dropwizard.metrics</groupId>
       <artifactId>metrics-core</artifactId>
-      <version>4.1.12.1</version>
+      <version>4.2.40</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.xerial.snappy</groupId>
       <artifactId>snappy-java</artifactId>
-      <version>1.1.10.5</version>
+      <version>1.1.10.13</version>
       <scope>test</scope>
     </dependency>
     <dependency>

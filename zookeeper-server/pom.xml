@@ -9,7 +9,7 @@
   <artifactId>zookeeper-server</artifactId>
 
   <properties>
-    <prometheus.version>1.4.3</prometheus.version>
+    <prometheus.version>1.10.0</prometheus.version>
   </properties>
 
   <dependencies>
@@ -75,13 +75,13 @@
     <dependency>
       <groupId>org.apache.yetus</groupId>
       <artifactId>audience-annotations</artifactId>
-      <version>0.12.0</version>
+      <version>0.15.1</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>com.github.spotbugs</groupId>
       <artifactId>spotbugs-annotations</artifactId>
-      <version>4.9.8</version>
+      <version>4.10.5</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -120,7 +120,7 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
-        <version>3.5.1</version>
+        <version>3.8.1</version>
         <executions>
           <execution>
             <id>generate-fork</id>
@@ -180,7 +180,7 @@
       <!-- The assembly only adds files, and lib/* would put a jar of an earlier build on the class path. -->
       <plugin>
         <artifactId>maven-clean-plugin</artifactId>
-        <version>3.4.0</version>
+        <version>3.5.0</version>
         <executions>
           <execution>
             <id>remove-old-jars</id>

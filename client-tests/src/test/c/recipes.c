@@ -52,7 +52,7 @@ static void wake(zhandle_t *session, int type, int state, const char *path, void
 }
 
 static int create(zhandle_t *session, const char *path, const char *data, int mode) {
-    return zoo_create(session, path, data, (int) strlen(data), &ZOO_OPEN_ACL_UNSAFE, mode, NULL, 0);
+    return zoo_create(session, path, data, (int) strlen(data), &ZOO_OPEN_ACL_UNSAFE, mode, nullptr, 0);
 }
 
 static int read_counter(struct worker *worker, watcher_fn watcher, char *text, struct Stat *stat) {
@@ -100,7 +100,7 @@ static int count_once(struct worker *worker) {
     struct Stat stat;
     int result;
     do {
-        RETRY(result, read_counter(worker, NULL, text, &stat));
+        RETRY(result, read_counter(worker, nullptr, text, &stat));
         require(result, "read the counter");
         int length = snprintf(text, sizeof text, "%ld", atol(text) + 1);
         result = zoo_set(worker->session, "/c/counter", text, length, stat.version);
@@ -120,7 +120,7 @@ static void *repeat(void *argument) {
         note(worker, result == ZOK ? "end" : "fail", "");
         usleep(PAUSE_MICROS);
     }
-    return NULL;
+    return nullptr;
 }
 
 static void *follow_counter(void *argument) {
@@ -128,19 +128,19 @@ static void *follow_counter(void *argument) {
     char text[TEXT_BYTES];
     int result;
     for (;;) {
-        RETRY(result, read_counter(worker, wake, text, NULL));
+        RETRY(result, read_counter(worker, wake, text, nullptr));
         require(result, "watch the counter");
         note(worker, "view", text);
         sem_wait(&worker->news);
     }
-    return NULL;
+    return nullptr;
 }
 
 static zhandle_t *connect_to(char *const servers[], int first) {
     char hosts[TEXT_BYTES];
     snprintf(hosts, sizeof hosts, "%s,%s,%s", servers[first], servers[(first + 1) % SERVERS],
              servers[(first + 2) % SERVERS]);
-    zhandle_t *session = zookeeper_init(hosts, NULL, SESSION_MILLIS, NULL, NULL, 0);
+    zhandle_t *session = zookeeper_init(hosts, nullptr, SESSION_MILLIS, nullptr, nullptr, 0);
     require(session ? ZOK : ZSYSTEMERROR, hosts);
     while (zoo_state(session) != ZOO_CONNECTED_STATE) {
         usleep(PAUSE_MICROS);
@@ -150,16 +150,16 @@ static zhandle_t *connect_to(char *const servers[], int first) {
 
 static void start(struct worker *worker, void *(*run)(void *)) {
     sem_init(&worker->news, 0, 0);
-    require(pthread_create(&worker->thread, NULL, run, worker) ? ZSYSTEMERROR : ZOK, "start a thread");
+    require(pthread_create(&worker->thread, nullptr, run, worker) ? ZSYSTEMERROR : ZOK, "start a thread");
 }
 
 int main(int count, char **arguments) {
     char *servers[SERVERS];
     for (int id = 0; id < SERVERS; id++) {
-        servers[id] = count == 2 ? strsep(&arguments[1], ",") : NULL;
+        servers[id] = count == 2 ? strsep(&arguments[1], ",") : nullptr;
         require(servers[id] ? ZOK : ZBADARGUMENTS, "expected three servers");
     }
-    setvbuf(stdout, NULL, _IOLBF, 0);
+    setvbuf(stdout, nullptr, _IOLBF, 0);
     zoo_set_debug_level(ZOO_LOG_LEVEL_WARN);
     zoo_deterministic_conn_order(1);
 
@@ -168,7 +168,7 @@ int main(int count, char **arguments) {
     require(create(watcher.session, "/c", "", ZOO_PERSISTENT), "create /c");
     require(create(watcher.session, "/c/counter", "0", ZOO_PERSISTENT), "create /c/counter");
     require(create(watcher.session, "/c/members", "", ZOO_PERSISTENT), "create /c/members");
-    require(zoo_exists(watcher.session, "/c/members", 0, NULL), "make them durable");
+    require(zoo_exists(watcher.session, "/c/members", 0, nullptr), "make them durable");
     start(&watcher, follow_counter);
 
     static struct worker workers[SERVERS][RECIPES];
@@ -185,8 +185,8 @@ int main(int count, char **arguments) {
     if (getchar() != EOF) {
         stopping = 1;
         for (int id = 0; id < SERVERS; id++) {
-            pthread_join(workers[id][0].thread, NULL);
-            pthread_join(workers[id][1].thread, NULL);
+            pthread_join(workers[id][0].thread, nullptr);
+            pthread_join(workers[id][1].thread, nullptr);
         }
         printf("all - stopped \n");
         while (getchar() != EOF) {

@@ -35,7 +35,7 @@ ZOOCFG=$(config_file "${ZOOCFG:-zoo.cfg}")
 ZOO_LOG_DIR=${ZOO_LOG_DIR:-$ZOOKEEPER_PREFIX/logs}
 
 JAVA=${JAVA_HOME:+$JAVA_HOME/bin/}java
-command -v "$JAVA" >/dev/null || fail "Java 17 or later is needed, and there is no $JAVA; set JAVA_HOME"
+command -v "$JAVA" >/dev/null || fail "Java 25 or later is needed, and there is no $JAVA; set JAVA_HOME"
 CLASSPATH="$ZOOCFGDIR:$ZOOKEEPER_PREFIX/lib/*${CLASSPATH:+:$CLASSPATH}"
 
 # Appends to the array "flags" the words of each argument. A * in them stays a *.
@@ -47,7 +47,7 @@ add_flags() {
 
 # Starts "flags" afresh for a program that logs at the given level unless ZOO_LOG4J_PROP is set.
 common_flags() {
-    # Netty's buffers use the foreign memory API from JDK 24 on, which warns unless it is allowed.
+    # Netty's buffers use the foreign memory API, which warns unless it is allowed.
     flags=(--enable-native-access=ALL-UNNAMED "-Dzookeeper.log.dir=$ZOO_LOG_DIR"
         "-Dzookeeper.log.file=${ZOO_LOG_FILE:-zookeeper.log}" "-Dzookeeper.root.logger=${ZOO_LOG4J_PROP:-$1,CONSOLE}")
 }

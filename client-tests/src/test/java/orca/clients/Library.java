@@ -54,7 +54,7 @@ enum Library {
 
     private static Workload startC(String hosts, Path scratch) throws IOException {
         String binary = scratch.resolve("recipes").toString();
-        Commands.run("cc", "-Wall", "-Wextra", "-Werror", "-DTHREADED", "-pthread", "-o", binary,
+        Commands.run("cc", "-std=gnu23", "-Wall", "-Wextra", "-Werror", "-DTHREADED", "-pthread", "-o", binary,
                 SOURCES.resolve("c/recipes.c").toString(), "-lzookeeper_mt");
         return new Program(scratch, List.of("lock", "counter"), binary, hosts);
     }

@@ -35,7 +35,7 @@ final class Caller implements ClosedLoop.Client {
     public void start(Consumer<Outcome> done) {
         // A failure goes to another thread, or calls that fail at once would recurse. Not by exceptionallyAsync,
         // which hands over successes too, and on two cores starts a thread for each.
-        var unused = operation(ThreadLocalRandom.current()).thenApply(answer -> Outcome.OK)
+        var _ = operation(ThreadLocalRandom.current()).thenApply(answer -> Outcome.OK)
                 .exceptionallyCompose(failure ->
                         CompletableFuture.supplyAsync(() -> new Outcome(failure.toString(), true)))
                 .thenAccept(done);

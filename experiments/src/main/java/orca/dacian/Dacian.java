@@ -93,7 +93,7 @@ public final class Dacian implements AutoCloseable {
         Map<Load, Meter> meters = new EnumMap<>(Load.class);
         for (int pass = 0; pass < 2; pass++) {
             for (Load load : Field.inTurn(loads, pass)) {
-                spell(load, plan.duration().dividedBy(2), meters.computeIfAbsent(load, unused -> new Meter()));
+                spell(load, plan.duration().dividedBy(2), meters.computeIfAbsent(load, _ -> new Meter()));
             }
         }
         return meters;

@@ -1,8 +1,5 @@
 package orca.dacian;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -10,9 +7,12 @@ import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import orca.cad.Mode;
 import orca.compare.Machine;
+import orca.faults.Json;
 import orca.text.Table;
 import orca.text.Table.Column;
 import orca.text.Text;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The figures of {@link Dacian#run}: a row for each load, mode and delay. */
 public record Results(Plan plan, List<Row> rows) {
@@ -50,9 +50,8 @@ public record Results(Plan plan, List<Row> rows) {
     }
 
     public String json(Machine machine) {
-        var json = new ObjectMapper();
-        ObjectNode report = json.createObjectNode();
-        report.set("machine", json.valueToTree(machine));
+        ObjectNode report = Json.MAPPER.createObjectNode();
+        report.set("machine", Json.MAPPER.valueToTree(machine));
         report.putObject("plan").put("servers", Plan.SERVERS).put("clients", plan.clients()).put("keys", Plan.KEYS)
                 .put("warmUpSeconds", plan.warmUp().toSeconds()).put("durationSeconds", plan.duration().toSeconds());
         ArrayNode results = report.putArray("results");
@@ -62,7 +61,7 @@ public record Results(Plan plan, List<Row> rows) {
                     .put("throughputRatio", ratio(row, Figures::opsPerSecond).orElse(null))
                     .put("latencyRatio", ratio(row, Figures::meanMillis).orElse(null))
                     .put("awayLatencyRatio", ratio(row, Figures::awayMeanMillis).orElse(null))
-                    .setAll(json.<ObjectNode>valueToTree(row.figures));
+                    .setAll(Json.MAPPER.<ObjectNode>valueToTree(row.figures));
         }
         return report.toPrettyString() + "\n";
     }

@@ -3,9 +3,6 @@ package orca.reproduce;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import com.fasterxml.jackson.core.JacksonException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -15,6 +12,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import orca.faults.Json;
 import orca.faults.run.Round;
 import orca.faults.run.WholeFile;
 import orca.reproduce.model.Method;
@@ -23,15 +21,18 @@ import orca.reproduce.model.Slot;
 import orca.reproduce.model.State;
 import orca.reproduce.paper.Experiments;
 import orca.reproduce.report.Report;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.ObjectReader;
 
 /** The output directory, locked against a second user. Each reading is saved at once, so that a run can resume. */
 public final class Notebook implements AutoCloseable {
     private static final String STATE = "results.json";
     private static final String LOCK = "lock";
+    private static final ObjectReader STRICT = Json.MAPPER.readerFor(State.class).withFeatures(
+            DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES,
+            DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES);
 
-    private final ObjectMapper json = new ObjectMapper()
-            .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES,
-                    DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES);
     private final Path directory;
     private final FileChannel lock;
     private final State state;
@@ -70,7 +71,7 @@ public final class Notebook implements AutoCloseable {
     synchronized void update(Consumer<State> change) {
         change.accept(state);
         try {
-            WholeFile.replace(directory.resolve(STATE), json.writeValueAsString(state) + "\n");
+            WholeFile.replace(directory.resolve(STATE), Json.MAPPER.writeValueAsString(state) + "\n");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -114,7 +115,7 @@ public final class Notebook implements AutoCloseable {
         Path file = directory.resolve(STATE);
         State found;
         try {
-            found = json.readValue(file.toFile(), State.class);
+            found = STRICT.readValue(Files.readAllBytes(file));
         } catch (JacksonException e) {
             throw new IllegalArgumentException(file + " is damaged, or is not of this command: "
                     + e.getOriginalMessage(), e);

@@ -5,9 +5,6 @@ import static orca.text.Table.Column.number;
 import static orca.text.Table.Column.text;
 import static orca.text.Text.format;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -22,10 +19,13 @@ import orca.compare.Contender;
 import orca.compare.Machine;
 import orca.compare.Report;
 import orca.compare.Sample;
+import orca.faults.Json;
 import orca.text.Table;
 import orca.text.Table.Column;
 import orca.text.Text;
 import orca.wide.Reading.Unit;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** What the wide cases found: a row for each figure, and a column for each system. */
 final class WideResults implements Report {
@@ -100,9 +100,8 @@ final class WideResults implements Report {
 
     @Override
     public String json() {
-        var json = new ObjectMapper();
-        ObjectNode report = json.createObjectNode();
-        report.set("machine", json.valueToTree(machine));
+        ObjectNode report = Json.MAPPER.createObjectNode();
+        report.set("machine", Json.MAPPER.valueToTree(machine));
         report.put("complete", isComplete());
         report.putObject("plan").put("records", plan.records()).put("warmUpSeconds", plan.warmUp().toSeconds())
                 .put("durationSeconds", plan.duration().toMillis() / 1e3).put("rounds", plan.rounds());
@@ -158,7 +157,7 @@ final class WideResults implements Report {
     private boolean isWarming(Case of, Contender contender) {
         List<Double> rates = sample(of, contender, of.compared().get(0)).map(Sample::values).orElse(List.of());
         return rates.size() > 2 && rates.equals(rates.stream().sorted().toList())
-                && rates.get(rates.size() - 1) > WARMING_GAIN * rates.get(0);
+                && rates.getLast() > WARMING_GAIN * rates.getFirst();
     }
 
     private boolean isComplete() {

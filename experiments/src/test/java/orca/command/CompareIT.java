@@ -3,15 +3,15 @@ package orca.command;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import orca.faults.Json;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 class CompareIT {
     @TempDir
@@ -24,8 +24,8 @@ class CompareIT {
                         + "--records 200 --rounds 2 --ceiling")) {
             assertThat(compare.awaitExit()).as(compare.err()).isZero();
 
-            JsonNode rows = new ObjectMapper().readTree(compare.out()).get("results");
-            assertThat(rows).map(row -> row.get("load").asText() + " " + row.get("system").asText())
+            JsonNode rows = Json.MAPPER.readTree(compare.out()).get("results");
+            assertThat(rows).map(row -> row.get("load").asString() + " " + row.get("system").asString())
                     .containsExactly("F 3.4.14", "F orca", "F ceiling", "Dx10 3.4.14", "Dx10 orca", "Dx10 ceiling");
             assertThat(rows).allSatisfy(row -> {
                 assertThat(row.get("errors")).isEmpty();

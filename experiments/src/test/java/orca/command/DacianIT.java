@@ -2,15 +2,15 @@ package orca.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.HashMap;
 import java.util.Map;
+import orca.faults.Json;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
 
 class DacianIT {
 
@@ -23,7 +23,7 @@ class DacianIT {
 
         assertThat(run.status()).as(run.err()).isZero();
         Map<String, JsonNode> rows = new HashMap<>();
-        new ObjectMapper().readTree(run.out()).get("results").forEach(row -> rows.put(row.get("load").asText(), row));
+        Json.MAPPER.readTree(run.out()).get("results").forEach(row -> rows.put(row.get("load").asString(), row));
         assertThat(rows).hasSize(9);
         assertThat(rows.get("eventual_0").get("leaderShare").asDouble()).isGreaterThan(0.95);
         assertThat(rows.get("eventual_100").get("leaderShare").asDouble()).isLessThan(0.8);

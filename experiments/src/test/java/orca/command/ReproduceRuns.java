@@ -2,11 +2,11 @@ package orca.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import orca.faults.Json;
 import orca.reproduce.model.Profile;
 import orca.reproduce.model.Results;
 import orca.reproduce.model.State;
@@ -46,11 +46,11 @@ abstract class ReproduceRuns {
     }
 
     Results results(Profile profile) throws IOException {
-        return new Results(new ObjectMapper().readValue(out("results.json").toFile(), State.class).readings(), profile);
+        return new Results(Json.MAPPER.readValue(out("results.json").toFile(), State.class).readings(), profile);
     }
 
     List<String> reportedExperiments() throws IOException {
-        return new ObjectMapper().readTree(out("report.json").toFile()).findValuesAsText("experiment");
+        return Json.MAPPER.readTree(out("report.json").toFile()).findValuesAsString("experiment");
     }
 
     Path out(String name) {

@@ -2,15 +2,15 @@ package orca.compare;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import orca.cad.Mode;
+import orca.faults.Json;
 import orca.load.Load;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 class ReportTest {
     private static final Machine MACHINE = new Machine(2, 24_000, "Linux amd64", "17");
@@ -71,7 +71,7 @@ class ReportTest {
         results.add(ORCA, W, new Figures(100, 1, 1, 1, 1, null, 0, Map.of("CONNECTIONLOSS", 4L)));
         results.add(ORCA, W, figures(800));
 
-        JsonNode report = new ObjectMapper().readTree(results.json());
+        JsonNode report = Json.MAPPER.readTree(results.json());
 
         assertThat(results.isClean()).isFalse();
         assertThat(report.at("/results/0/opsPerSecond").asDouble()).isEqualTo(800);

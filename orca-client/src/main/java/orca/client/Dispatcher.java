@@ -52,7 +52,7 @@ final class Dispatcher {
     }
 
     void connect() throws IOException, InterruptedException {
-        var unused = timer.scheduleWithFixedDelay(this::tick, 0, TICK_MILLIS, TimeUnit.MILLISECONDS);
+        var _ = timer.scheduleWithFixedDelay(this::tick, 0, TICK_MILLIS, TimeUnit.MILLISECONDS);
         long deadlineNanos = System.nanoTime() + timeout.toNanos();
         while (System.nanoTime() - deadlineNanos < 0
                 && !links.stream().allMatch(link -> link.ready() != null || link.refusal() != null)) {
@@ -78,7 +78,7 @@ final class Dispatcher {
 
     <T> CompletableFuture<T> run(Call<T> call) {
         calls.add(call);
-        var unused = call.result.whenComplete((done, failure) -> calls.remove(call));
+        var _ = call.result.whenComplete((done, failure) -> calls.remove(call));
         if (closed) {
             abandon(call);
         } else {

@@ -39,12 +39,12 @@ final class Writer {
         while (!sent.isEmpty() && !sent.element().isInFlight()) {
             sent.remove();
         }
+        Map<WriteCall, KeeperException> failures = new LinkedHashMap<>();
         Link.Ready server = waiting.isEmpty() ? null : server();
         if (server == null) {
-            return Map.of();
+            return failures;
         }
         current = server.link();
-        Map<WriteCall, KeeperException> failures = new LinkedHashMap<>();
         for (WriteCall call = waiting.poll(); call != null; call = waiting.poll()) {
             if (!call.result.isDone()) {
                 KeeperException failure = call.send(server);

@@ -99,6 +99,6 @@ final class ActiveSet {
     }
 
     private Follower follower(long id) {
-        return followers.computeIfAbsent(id, unused -> new Follower());
+        return followers.computeIfAbsent(id, _ -> new Follower());
     }
 }

@@ -132,25 +132,27 @@ public final class LeaderReplica extends Replica {
             return;
         }
         learner.heardAtNanos = nowNanos;
-        if (message instanceof ToLeader.Ack ack) {
-            acknowledged(from, ack.persistedIndex(), ack.appliedIndex());
-            learner.wantDurable = Math.max(learner.wantDurable, ack.wantDurable());
-            learner.wantReplicated = Math.max(learner.wantReplicated, ack.wantReplicated());
-            demand(Level.DURABLE, ack.wantDurable());
-            demand(Level.REPLICATED, ack.wantReplicated());
-        } else if (message instanceof ToLeader.HeartbeatReply reply) {
-            authority.heartbeatAnswered(from, reply.heartbeatSentAtNanos());
-            if (settings.mode().ordersReads() && isServing(nowNanos)) {
-                actions.send(from, new ToLearner.Stamp(reply.askedAtNanos(),
-                        settings.mode().acknowledgesEarly() ? lastIndex : durableIndex));
+        switch (message) {
+            case ToLeader.Ack ack -> {
+                acknowledged(from, ack.persistedIndex(), ack.appliedIndex());
+                learner.wantDurable = Math.max(learner.wantDurable, ack.wantDurable());
+                learner.wantReplicated = Math.max(learner.wantReplicated, ack.wantReplicated());
+                demand(Level.DURABLE, ack.wantDurable());
+                demand(Level.REPLICATED, ack.wantReplicated());
             }
-            if (quorums.isVoter(from) && isServing(nowNanos)
-                    && activeSet.admit(from, nowNanos - reply.heartbeatSentAtNanos(), nowNanos)) {
-                actions.send(from,
-                        new ToLearner.Grant(reply.askedAtNanos(), authority.remainingNanos(nowNanos), durableIndex));
+            case ToLeader.HeartbeatReply reply -> {
+                authority.heartbeatAnswered(from, reply.heartbeatSentAtNanos());
+                if (settings.mode().ordersReads() && isServing(nowNanos)) {
+                    actions.send(from, new ToLearner.Stamp(reply.askedAtNanos(),
+                            settings.mode().acknowledgesEarly() ? lastIndex : durableIndex));
+                }
+                if (quorums.isVoter(from) && isServing(nowNanos)
+                        && activeSet.admit(from, nowNanos - reply.heartbeatSentAtNanos(), nowNanos)) {
+                    actions.send(from, new ToLearner.Grant(
+                            reply.askedAtNanos(), authority.remainingNanos(nowNanos), durableIndex));
+                }
             }
-        } else if (message instanceof ToLeader.BarrierRequest request) {
-            learner.barrier = request.id();
+            case ToLeader.BarrierRequest request -> learner.barrier = request.id();
         }
     }
 

@@ -34,25 +34,27 @@ public final class LearnerReplica extends Replica {
 
     public void receive(ToLearner message, long nowNanos) {
         heardAtNanos = nowNanos;
-        if (message instanceof ToLearner.Proposal proposal) {
-            lastIndex = Math.max(lastIndex, proposal.lastIndex());
-            replicatedIndex = Math.max(replicatedIndex, proposal.replicatedIndex());
-            learn(proposal.durableIndex());
-            flushWanted |= proposal.wanted() == Level.DURABLE;
-            if (proposal.wanted() == Level.REPLICATED) {
-                ackAtNanos = nowNanos;
+        switch (message) {
+            case ToLearner.Proposal proposal -> {
+                lastIndex = Math.max(lastIndex, proposal.lastIndex());
+                replicatedIndex = Math.max(replicatedIndex, proposal.replicatedIndex());
+                learn(proposal.durableIndex());
+                flushWanted |= proposal.wanted() == Level.DURABLE;
+                if (proposal.wanted() == Level.REPLICATED) {
+                    ackAtNanos = nowNanos;
+                }
             }
-        } else if (message instanceof ToLearner.Heartbeat heartbeat) {
-            leaderInContact = heartbeat.inContact();
-            learn(heartbeat.durableIndex());
-            actions.send(new ToLeader.HeartbeatReply(heartbeat.sentAtNanos(), nowNanos));
-        } else if (message instanceof ToLearner.Grant grant) {
-            lease.accept(grant);
-            learn(grant.durableIndex());
-        } else if (message instanceof ToLearner.Stamp stamp) {
-            freshness.accept(stamp, appliedIndex);
-        } else if (message instanceof ToLearner.BarrierReply reply) {
-            barriers.answer(reply.id(), reply.lastIndex());
+            case ToLearner.Heartbeat heartbeat -> {
+                leaderInContact = heartbeat.inContact();
+                learn(heartbeat.durableIndex());
+                actions.send(new ToLeader.HeartbeatReply(heartbeat.sentAtNanos(), nowNanos));
+            }
+            case ToLearner.Grant grant -> {
+                lease.accept(grant);
+                learn(grant.durableIndex());
+            }
+            case ToLearner.Stamp stamp -> freshness.accept(stamp, appliedIndex);
+            case ToLearner.BarrierReply reply -> barriers.answer(reply.id(), reply.lastIndex());
         }
     }
 

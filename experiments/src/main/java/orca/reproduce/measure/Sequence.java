@@ -35,7 +35,7 @@ record Sequence(List<Stage> stages) {
         while (states.size() <= STAGES_BETWEEN) {
             List<Integer> alive = ALL.stream().filter(id -> random.nextBoolean()).toList();
             boolean last = states.size() == STAGES_BETWEEN;
-            if (alive.size() > SERVERS / 2 && !alive.equals(states.get(states.size() - 1))
+            if (alive.size() > SERVERS / 2 && !alive.equals(states.getLast())
                     && !(last && alive.equals(ALL))) {
                 states.add(alive);
             }

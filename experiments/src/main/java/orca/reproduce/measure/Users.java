@@ -68,7 +68,7 @@ public final class Users {
     /** Whether a page of a timeline leaves out a post that is too new to have dropped off its end. */
     static boolean misses(List<Post> page, long time) {
         return page.stream().noneMatch(post -> post.time() == time)
-                && (page.size() < Retwis.PAGE || time > page.get(page.size() - 1).time());
+                && (page.size() < Retwis.PAGE || time > page.getLast().time());
     }
 
     private Request location() throws KeeperException, InterruptedException {

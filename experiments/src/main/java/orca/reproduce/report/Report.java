@@ -2,7 +2,6 @@ package orca.reproduce.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import orca.faults.Json;
 import orca.reproduce.model.Cell;
 import orca.reproduce.model.Method;
 import orca.reproduce.model.Origin;
@@ -27,7 +27,7 @@ import org.apache.commons.io.IOUtils;
 /** Everything that the page shows: the content of {@code report.json}. */
 public record Report(Method method, Map<Profile, String> profiles, List<Origin> origins, List<String> problems,
         List<Part> parts) {
-    private static final String LIBRARY = "/META-INF/resources/webjars/chart.js/4.4.9/";
+    private static final String LIBRARY = "/META-INF/resources/webjars/chart.js/4.5.1/";
 
     /** A section, and how many of the measurements that the scale asks for are in it. */
     public record Part(String experiment, Profile profile, int measured, int wanted, Section section) {}
@@ -71,7 +71,7 @@ public record Report(Method method, Map<Profile, String> profiles, List<Origin> 
     }
 
     public String json() throws IOException {
-        return new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsString(this) + "\n";
+        return Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(this) + "\n";
     }
 
     /** One file that needs no other. Its script builds the page from the JSON, and sets all text as text. */

@@ -4,12 +4,12 @@ import static orca.reproduce.model.Subject.CAD;
 import static orca.reproduce.model.Subject.STRONG;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import orca.faults.Json;
 import orca.reproduce.model.Cell;
 import orca.reproduce.model.Method;
 import orca.reproduce.model.Metrics;
@@ -134,7 +134,7 @@ class ReportTest {
 
         assertThat(page).contains("Chart.js v4", "MIT License").doesNotContain("<img", "<link", "<script src");
         String data = page.split("id=\"report\">", 2)[1].split("</script>", 2)[0];
-        assertThat(new ObjectMapper().readTree(data).at("/problems/0").asText()).isEqualTo(problem);
+        assertThat(Json.MAPPER.readTree(data).at("/problems/0").asString()).isEqualTo(problem);
     }
 
     private void add(Cell cell, int run, Map<String, Double> values) {

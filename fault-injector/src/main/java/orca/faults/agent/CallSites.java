@@ -7,6 +7,7 @@ import java.security.ProtectionDomain;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
@@ -43,8 +44,8 @@ final class CallSites implements ClassFileTransformer {
     @Override
     public byte @Nullable [] transform(@Nullable ClassLoader loader, @Nullable String name,
             @Nullable Class<?> redefined, @Nullable ProtectionDomain domain, byte[] bytes) {
-        if (loader != CallSites.class.getClassLoader() || name == null || name.startsWith(OWN_PACKAGE)
-                || !mayCallUs(new String(bytes, ISO_8859_1))) {
+        if (!Objects.equals(loader, CallSites.class.getClassLoader()) || name == null
+                || name.startsWith(OWN_PACKAGE) || !mayCallUs(new String(bytes, ISO_8859_1))) {
             return null;
         }
         try {

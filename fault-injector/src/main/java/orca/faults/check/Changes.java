@@ -26,7 +26,7 @@ final class Changes {
                 .forEach(op -> durable.merge(Zxids.epoch(op.zxid()), op.zxid(), Math::max));
         for (Operation operation : dated) {
             if (hasLasted(operation)) {
-                pathsOf(operation).forEach(path -> byPath.computeIfAbsent(path, unused -> new TreeMap<>())
+                pathsOf(operation).forEach(path -> byPath.computeIfAbsent(path, _ -> new TreeMap<>())
                         .putIfAbsent(operation.zxid(), operation));
             }
         }

@@ -97,7 +97,7 @@ final class ClientLevels {
         var findings = new ArrayList<Finding>();
         int examined = 0;
         for (Operation operation : history.operations()) {
-            Past past = pasts.computeIfAbsent(operation.client(), unused -> new Past());
+            Past past = pasts.computeIfAbsent(operation.client(), _ -> new Past());
             if (isBound.test(operation)) {
                 examined++;
                 rule.apply(past, operation).ifPresent(findings::add);

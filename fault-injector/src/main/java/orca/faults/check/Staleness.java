@@ -29,6 +29,6 @@ final class Staleness {
     }
 
     private NavigableMap<Integer, Operation> readsOf(String path) {
-        return reads.computeIfAbsent(path, unused -> new TreeMap<>());
+        return reads.computeIfAbsent(path, _ -> new TreeMap<>());
     }
 }

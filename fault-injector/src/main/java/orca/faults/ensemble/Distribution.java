@@ -12,12 +12,13 @@ import java.util.stream.Stream;
 public enum Distribution {
     ORCA("ORCA", "target/orca/lib"),
     STOCK_3_4("ZooKeeper 3.4.14", "target/stock/3.4.14"),
-    // Only the integration tests' build fetches these four, and only their own jars.
+    STOCK_3_9("ZooKeeper 3.9.6", "target/stock/3.9.6"),
+    // Only the integration tests' build fetches these five, and only their own jars.
     STOCK_3_5("ZooKeeper 3.5.10", "target/stock/3.5.10"),
     STOCK_3_6("ZooKeeper 3.6.4", "target/stock/3.6.4"),
     STOCK_3_7("ZooKeeper 3.7.2", "target/stock/3.7.2"),
     STOCK_3_8("ZooKeeper 3.8.4", "target/stock/3.8.4"),
-    STOCK_3_9("ZooKeeper 3.9.6", "target/stock/3.9.6");
+    STOCK_3_10("ZooKeeper 3.10.0", "target/stock/3.10.0");
 
     private final String title;
     private final String directory;
@@ -43,7 +44,7 @@ public enum Distribution {
 
     String classPath(Path root) throws IOException {
         String own = libraries(root) + File.separator + "*";
-        if (!EnumSet.range(STOCK_3_5, STOCK_3_8).contains(this)) {
+        if (!EnumSet.range(STOCK_3_5, STOCK_3_10).contains(this)) {
             return own;
         }
         try (Stream<Path> borrowed = Files.list(STOCK_3_9.libraries(root))) {

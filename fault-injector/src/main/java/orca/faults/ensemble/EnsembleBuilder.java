@@ -74,7 +74,7 @@ public final class EnsembleBuilder {
     }
 
     public EnsembleBuilder config(int id, String key, String value) {
-        configs.computeIfAbsent(id, unused -> new LinkedHashMap<>()).put(key, value);
+        configs.computeIfAbsent(id, _ -> new LinkedHashMap<>()).put(key, value);
         return this;
     }
 

@@ -21,12 +21,6 @@ public final class Server {
     private static final String MAIN_CLASS = "org.apache.zookeeper.server.quorum.QuorumPeerMain";
     private static final Duration STOP_TIMEOUT = Duration.ofSeconds(30);
     private static final Duration WORD_TIMEOUT = Duration.ofSeconds(2);
-    private static final String LOG_CONFIG = """
-            log4j.rootLogger=%s, console
-            log4j.appender.console=org.apache.log4j.ConsoleAppender
-            log4j.appender.console.layout=org.apache.log4j.PatternLayout
-            log4j.appender.console.layout.ConversionPattern=%%d{ISO8601} %%-5p [%%t] %%c{1} - %%m%%n
-            """;
 
     private final int id;
     private final int clientPort;
@@ -296,7 +290,12 @@ public final class Server {
     private void writeFiles() throws IOException {
         Files.createDirectories(dataDirectory());
         Files.writeString(dataDirectory().resolve("myid"), id + "\n");
-        Files.writeString(directory.resolve("log4j.properties"), LOG_CONFIG.formatted(logLevel));
+        Files.writeString(directory.resolve("log4j.properties"), """
+                log4j.rootLogger=%s, console
+                log4j.appender.console=org.apache.log4j.ConsoleAppender
+                log4j.appender.console.layout=org.apache.log4j.PatternLayout
+                log4j.appender.console.layout.ConversionPattern=%%d{ISO8601} %%-5p [%%t] %%c{1} - %%m%%n
+                """.formatted(logLevel));
         Files.writeString(directory.resolve("zoo.cfg"), config.entrySet().stream()
                 .map(entry -> escape(entry.getKey()) + "=" + escape(entry.getValue()) + "\n")
                 .collect(Collectors.joining()));

@@ -1,7 +1,5 @@
 package orca.faults.history;
 
-import com.fasterxml.jackson.databind.MappingIterator;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -10,13 +8,17 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import orca.faults.Json;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.MappingIterator;
 
 /** Operations in the order of their completion, which within a session is the order in which it heard of them. */
 public record History(List<Operation> operations) {
     public static History load(Path file) throws IOException {
-        try (MappingIterator<Operation> lines =
-                new ObjectMapper().readerFor(Operation.class).readValues(file.toFile())) {
+        try (MappingIterator<Operation> lines = Json.MAPPER.readerFor(Operation.class).readValues(file.toFile())) {
             return new History(lines.readAll());
+        } catch (JacksonException e) {
+            throw new IOException("Cannot read " + file + ": " + e.getMessage(), e);
         }
     }
 

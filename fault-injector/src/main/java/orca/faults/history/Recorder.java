@@ -1,17 +1,16 @@
 package orca.faults.history;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
+import orca.faults.Json;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a history as it happens: one JSON object a line, in the order of completion. */
 public final class Recorder implements Closeable {
-    private final ObjectMapper json = new ObjectMapper();
     private final long startMicros = TimeUnit.MILLISECONDS.toMicros(System.currentTimeMillis());
     private final long startNanos = System.nanoTime();
     private final Writer out;
@@ -39,7 +38,7 @@ public final class Recorder implements Closeable {
     public synchronized Operation add(Operation operation) {
         writesAcknowledged += operation.acknowledgedWrite() ? 1 : 0;
         try {
-            out.write(json.writeValueAsString(operation) + "\n");
+            out.write(Json.MAPPER.writeValueAsString(operation) + "\n");
         } catch (IOException e) {
             failure = e;
         }

@@ -94,7 +94,7 @@ public final class Recovery {
             int survived = session.read(FRESH).getVersion();
             List<Probe.Sample> lost = acknowledged.stream().filter(write -> write.version() > survived).toList();
             // The kill takes a moment to land, and a write may be acknowledged within it.
-            long endNanos = Math.max(cutNanos, acknowledged.get(acknowledged.size() - 1).answeredNanos());
+            long endNanos = Math.max(cutNanos, acknowledged.getLast().answeredNanos());
             return new Loss(lost.size(), Duration.ofNanos(lost.isEmpty() ? 0 : endNanos - lost.get(0).answeredNanos()));
         }
     }

@@ -3,15 +3,15 @@ package orca.faults.run;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import com.fasterxml.jackson.core.JacksonException;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Consumer;
+import orca.faults.Json;
 import orca.faults.machine.Machines;
 import org.apache.commons.io.file.PathUtils;
+import tools.jackson.core.JacksonException;
 
 /**
  * A plan, carried out in rounds. Progress is saved after each, so a run that is stopped resumes with the round that it
@@ -50,7 +50,7 @@ public final class Run {
             throw new IllegalArgumentException(directory + " holds no run: there is no " + STATE_FILE + " in it.");
         }
         try {
-            return new Run(directory, new ObjectMapper().readValue(file.toFile(), State.class));
+            return new Run(directory, Json.MAPPER.readValue(Files.readAllBytes(file), State.class));
         } catch (JacksonException e) {
             throw new IllegalArgumentException(file + " is damaged: " + e.getOriginalMessage(), e);
         }
@@ -119,6 +119,6 @@ public final class Run {
 
     private void save() throws IOException {
         WholeFile.replace(directory.resolve(STATE_FILE),
-                new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsString(new State(plan, tally)));
+                Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(new State(plan, tally)));
     }
 }

@@ -83,7 +83,7 @@ public final class Audit {
             return CompletableFuture.completedFuture(null);
         }
         var children = new CompletableFuture<List<String>>();
-        handle.getData(path, false, (code, unused, context, data, stat) -> {
+        handle.getData(path, false, (code, _, context, data, stat) -> {
             if (code != Code.OK.intValue()) {
                 children.completeExceptionally(KeeperException.create(Code.get(code), path));
                 return;
@@ -101,7 +101,7 @@ public final class Audit {
     }
 
     private static void listInto(CompletableFuture<List<String>> children, ZooKeeper handle, String path) {
-        handle.getChildren(path, false, (code, unused, context, names) -> {
+        handle.getChildren(path, false, (code, _, context, names) -> {
             if (code == Code.OK.intValue()) {
                 children.complete(names);
             } else {

@@ -51,8 +51,10 @@ final class Habits {
     /** Sent without waiting: the read must see the first write, and not the second. */
     private void pipeline(Session session) throws InterruptedException, ExecutionException {
         String register = Tree.anyRegister(random);
-        CompletableFuture.allOf(session.write(register, freshValue()), session.read(register, false),
-                session.write(register, freshValue())).get();
+        var first = session.write(register, freshValue());
+        var read = session.read(register, false);
+        var second = session.write(register, freshValue());
+        CompletableFuture.allOf(first, read, second).get();
     }
 
     private CompletableFuture<Operation> read(Session session, boolean watch) {

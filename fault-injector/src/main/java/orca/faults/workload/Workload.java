@@ -40,7 +40,7 @@ public final class Workload implements Clients {
             add("watcher" + i, ensemble.servers(), habits -> habits::watch);
         }
         for (int i = 1; i <= LOCKERS; i++) {
-            add("locker" + i, ensemble.servers(), unused -> new Locker(recorder, seeds.split()));
+            add("locker" + i, ensemble.servers(), _ -> new Locker(recorder, seeds.split()));
         }
     }
 

@@ -23,12 +23,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Data directories that the real servers of ZooKeeper 3.5 to 3.9 wrote: stop, swap, start. */
+/** Data directories that the real servers of ZooKeeper 3.5 to 3.10 wrote: stop, swap, start. */
 class DataDirectoryIT {
     private static final long HOUR_MILLIS = 3_600_000;
 
     @ParameterizedTest
-    @CsvSource({"STOCK_3_5, 1", "STOCK_3_6, 1", "STOCK_3_7, 1", "STOCK_3_8, 1", "STOCK_3_9, 3"})
+    @CsvSource({"STOCK_3_5, 1", "STOCK_3_6, 1", "STOCK_3_7, 1", "STOCK_3_8, 1", "STOCK_3_9, 3", "STOCK_3_10, 1"})
     void opensWholeAndKeepsEveryKindOfNode(Distribution stock, int servers) throws Exception {
         try (Ensemble ensemble = start(stock, servers); Client owner = Client.connect(ensemble.server(1))) {
             owner.add("/held", CreateMode.EPHEMERAL);

@@ -35,7 +35,7 @@ class LevelsOverTlsIT {
                 "zookeeper.ssl.keyStore.location", certificates.keyStore("server").toString(),
                 "zookeeper.ssl.keyStore.password", PASSWORD).forEach(config::setProperty);
 
-        try (var unused = Ensemble.builder().voters(1).config(Map.of("secureClientPortAddress", "127.0.0.1",
+        try (var _ = Ensemble.builder().voters(1).config(Map.of("secureClientPortAddress", "127.0.0.1",
                         "secureClientPort", "" + port,
                         "ssl.keyStore.location", certificates.keyStore("server").toString(),
                         "ssl.keyStore.password", PASSWORD,

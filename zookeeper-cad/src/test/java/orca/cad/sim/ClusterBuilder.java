@@ -50,7 +50,7 @@ public final class ClusterBuilder {
     }
 
     public ClusterBuilder set(int id, String key, Object value) {
-        overrides.computeIfAbsent(id, unused -> new HashMap<>()).put(key, value.toString());
+        overrides.computeIfAbsent(id, _ -> new HashMap<>()).put(key, value.toString());
         return this;
     }
 

@@ -29,20 +29,16 @@ final class Answer implements Record {
 
     /** Roughly the memory that a reply holds on to. */
     static long weigh(@Nullable Record body) {
-        if (body instanceof GetDataResponse data) {
-            return data.getData() == null ? 0 : data.getData().length;
-        } else if (body instanceof GetChildrenResponse children) {
-            return weigh(children.getChildren());
-        } else if (body instanceof GetChildren2Response children) {
-            return weigh(children.getChildren());
-        } else if (body instanceof GetACLResponse acl) {
-            return 64L * acl.getAcl().size();
-        } else if (body instanceof SyncResponse sync) {
-            return sync.getPath() == null ? 0 : sync.getPath().length();
-        } else if (body instanceof WatcherEvent event) {
-            return event.getPath().length();
-        }
-        return body instanceof Answer answer ? answer.bytes : 0;
+        return switch (body) {
+            case GetDataResponse data -> data.getData() == null ? 0 : data.getData().length;
+            case GetChildrenResponse children -> weigh(children.getChildren());
+            case GetChildren2Response children -> weigh(children.getChildren());
+            case GetACLResponse acl -> 64L * acl.getAcl().size();
+            case SyncResponse sync -> sync.getPath() == null ? 0 : sync.getPath().length();
+            case WatcherEvent event -> event.getPath().length();
+            case Answer answer -> answer.bytes;
+            case null, default -> 0;
+        };
     }
 
     Answer number(int value) {

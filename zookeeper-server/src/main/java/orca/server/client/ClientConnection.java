@@ -260,7 +260,7 @@ final class ClientConnection extends CnxnAdapter implements Watches.Subscriber {
             nextStep = null;
             requests.clear();
             service.closed(this);
-            var unused = channel.close();
+            var _ = channel.close();
         }
     }
 

@@ -91,7 +91,7 @@ final class ClientDecoder extends ByteToMessageDecoder {
         } else {
             LOG.warn("Closing the connection from {}: {}", context.channel().remoteAddress(), cause.getMessage());
         }
-        var unused = context.close();
+        var _ = context.close();
     }
 
     private void connect(Channel channel, ByteBuffer frame) throws IOException {
@@ -101,7 +101,7 @@ final class ClientDecoder extends ByteToMessageDecoder {
         service = port.service();
         if (service == null || (service.sequencer.isReadOnly() && !acceptsReadOnly)) {
             finished = true;
-            var unused = channel.close();
+            var _ = channel.close();
             return;
         }
         connection = new ClientConnection(channel, (InetSocketAddress) channel.remoteAddress(), service, port.login,

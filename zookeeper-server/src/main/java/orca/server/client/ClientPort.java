@@ -56,6 +56,7 @@ public abstract class ClientPort extends ServerCnxnFactory {
     private boolean acceptsSessions;
     private long burstUntilNanos;
 
+    @SuppressWarnings("this-escape") // FourLetterWords only keeps the reference.
     protected ClientPort(Configuration configuration) {
         this.configuration = configuration;
         loop = new Loop(configuration.eventLoops());
@@ -155,7 +156,7 @@ public abstract class ClientPort extends ServerCnxnFactory {
             super.registerConnection(connection);
             return;
         }
-        var unused = loop.schedule(() -> {
+        var _ = loop.schedule(() -> {
             synchronized (cnxns) {
                 if (cnxns.contains(connection)) {
                     super.registerConnection(connection);
@@ -267,13 +268,13 @@ public abstract class ClientPort extends ServerCnxnFactory {
         InetSocketAddress remote = (InetSocketAddress) channel.remoteAddress();
         InetAddress host = remote.getAddress();
         int fromHost = socketsByHost.merge(host, 1, Integer::sum);
-        var unused = channel.closeFuture().addListener(closed -> {
+        var _ = channel.closeFuture().addListener(closed -> {
             socketsByHost.computeIfPresent(host, (key, count) -> count == 1 ? null : count - 1);
             sockets.remove(channel);
         });
         if (maxSocketsPerHost > 0 && fromHost > maxSocketsPerHost) {
             LOG.warn("Refusing a connection from {}, which has maxClientCnxns={} already", host, maxSocketsPerHost);
-            unused = channel.close();
+            var _ = channel.close();
             return;
         }
         sockets.put(channel, remote);

@@ -60,7 +60,7 @@ final class FourLetterWords {
             } catch (RuntimeException e) {
                 LOG.warn("The command {} failed", word, e);
             }
-            var unused = channel.writeAndFlush(Unpooled.copiedBuffer(masked(word, text.getBuffer()), UTF_8))
+            var _ = channel.writeAndFlush(Unpooled.copiedBuffer(masked(word, text.getBuffer()), UTF_8))
                     .addListener(ChannelFutureListener.CLOSE);
         });
         return true;

@@ -142,10 +142,10 @@ final class Outbox {
         for (Message message : released) {
             serialize(message, out);
         }
-        boolean closes = released.get(released.size() - 1) instanceof Close;
+        boolean closes = released.getLast() instanceof Close;
         released.clear();
         releasedBytes = 0;
-        var unused = closes ? channel.writeAndFlush(out).addListener(ChannelFutureListener.CLOSE)
+        var _ = closes ? channel.writeAndFlush(out).addListener(ChannelFutureListener.CLOSE)
                 : channel.writeAndFlush(out, channel.voidPromise());
     }
 

@@ -99,7 +99,7 @@ public record Configuration(Settings settings, boolean secretPasswords, Membersh
         upstream.put(CLIENT_HOST, first.host());
         upstream.put(CLIENT_PORT, Integer.toString(first.port()));
         membership.upstreamKeys().forEach(upstream::putIfAbsent);
-        tls.ifPresent(unused -> upstream.putIfAbsent("authProvider.x509", X509AuthenticationProvider.class.getName()));
+        tls.ifPresent(_ -> upstream.putIfAbsent("authProvider.x509", X509AuthenticationProvider.class.getName()));
         completeSessionTimeouts(values, upstream);
         return new Configuration(settings, values.flag(SECRET_PASSWORDS, false), membership, client, tls,
                 MetricsSettings.read(values), eventLoops(values), upstream, warnings);

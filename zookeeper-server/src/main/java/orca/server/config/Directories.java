@@ -21,7 +21,8 @@ record Directories(Path data, Path log) {
 
     private static Optional<Path> path(Values values, String key) {
         return values.text(key).map(name -> {
-            if (!new File(name).exists()) {
+            // To File, the empty name is the working directory.
+            if (name.isEmpty() || !new File(name).exists()) {
                 if (name.isEmpty() || NOT_MEANT_LITERALLY.matcher(name).find()) {
                     throw values.invalid(key, "a plain path, with no quotes, variable, ~ or comment after it");
                 }

@@ -94,7 +94,7 @@ final class Keys {
         FILE_NUMBERS.forEach((key, least) -> values.number(key, least, Integer.MAX_VALUE));
         NUMBERS.forEach(key -> values.number(key, 0, Integer.MAX_VALUE));
         Stream.concat(FILE_FLAGS.stream(), FLAGS.stream()).forEach(key -> values.flag(key, false));
-        var unused = values.choice("peerType", Member.TYPES);
+        var _ = values.choice("peerType", Member.TYPES);
         for (Switch each : SWITCHES) {
             values.text(each.key()).filter(value -> !value.equals(each.word()) && !value.equals(each.otherwise()))
                     .ifPresent(value -> warnings.accept(each.key() + "=" + value + " counts as " + each.otherwise()

@@ -18,7 +18,7 @@ public record MetricsSettings(Address address, boolean exportsJvm) {
     private static final int DEFAULT_PORT = 7000;
 
     static Optional<MetricsSettings> read(Values values) {
-        return values.choice(CLASS_NAME, PROVIDERS).filter(PROMETHEUS::equals).map(unused -> new MetricsSettings(
+        return values.choice(CLASS_NAME, PROVIDERS).filter(PROMETHEUS::equals).map(_ -> new MetricsSettings(
                 new Address(Address.host(values, HOST).orElse(Address.ANY_HOST),
                         values.port(PORT).orElse(DEFAULT_PORT)),
                 values.flag(JVM, true)));

@@ -61,7 +61,7 @@ public final class ScriptTool {
     }
 
     private static void status(Configuration configuration) throws IOException {
-        Optional<TlsSettings> tls = configuration.tls().filter(unused -> configuration.speaksOnlyTls());
+        Optional<TlsSettings> tls = configuration.tls().filter(_ -> configuration.speaksOnlyTls());
         Address address = tls.map(TlsSettings::address).or(configuration::clientAddress).orElseThrow();
         String reply;
         try (Socket socket = tls.isPresent() ? tls.get().ownSockets().createSocket() : new Socket()) {

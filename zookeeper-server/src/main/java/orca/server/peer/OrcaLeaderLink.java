@@ -18,14 +18,16 @@ final class OrcaLeaderLink extends LeaderLink {
 
     @Override
     public void send(ToLeader message) {
-        if (message instanceof ToLeader.Ack ack) {
-            end(begin(Packets.ACK, ack.persistedIndex())
-                    .writeLong(ack.appliedIndex()).writeLong(ack.wantDurable()).writeLong(ack.wantReplicated()));
-        } else if (message instanceof ToLeader.HeartbeatReply reply) {
-            endWithTouches(begin(Packets.PING, 0)
-                    .writeLong(reply.heartbeatSentAtNanos()).writeLong(reply.askedAtNanos()));
-        } else if (message instanceof ToLeader.BarrierRequest request) {
-            end(begin(Packets.BARRIER, 0).writeLong(request.id()));
+        switch (message) {
+            case ToLeader.Ack ack -> {
+                end(begin(Packets.ACK, ack.persistedIndex())
+                        .writeLong(ack.appliedIndex()).writeLong(ack.wantDurable()).writeLong(ack.wantReplicated()));
+            }
+            case ToLeader.HeartbeatReply reply -> {
+                endWithTouches(begin(Packets.PING, 0)
+                        .writeLong(reply.heartbeatSentAtNanos()).writeLong(reply.askedAtNanos()));
+            }
+            case ToLeader.BarrierRequest request -> end(begin(Packets.BARRIER, 0).writeLong(request.id()));
         }
     }
 

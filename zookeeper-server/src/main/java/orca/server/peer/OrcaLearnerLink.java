@@ -26,20 +26,22 @@ final class OrcaLearnerLink extends LearnerLink {
 
     @Override
     public void send(ToLearner message) {
-        if (message instanceof ToLearner.Proposal proposal) {
-            propose(proposal);
-        } else if (message instanceof ToLearner.Heartbeat heartbeat) {
-            end(begin(Packets.PING, heartbeat.durableIndex())
-                    .writeLong(heartbeat.sentAtNanos()).writeBoolean(heartbeat.inContact()));
-        } else if (message instanceof ToLearner.Grant grant) {
-            end(begin(Packets.GRANT, grant.durableIndex())
-                    .writeLong(grant.askedAtNanos()).writeLong(grant.lengthNanos()));
-        } else if (message instanceof ToLearner.Stamp stamp) {
-            // A server that knows no stamps takes this for a lease of no length.
-            end(begin(Packets.GRANT, 0)
-                    .writeLong(stamp.askedAtNanos()).writeLong(0).writeLong(stamp.acknowledgedIndex()));
-        } else if (message instanceof ToLearner.BarrierReply reply) {
-            end(begin(Packets.BARRIER, reply.lastIndex()).writeLong(reply.id()));
+        switch (message) {
+            case ToLearner.Proposal proposal -> propose(proposal);
+            case ToLearner.Heartbeat heartbeat -> {
+                end(begin(Packets.PING, heartbeat.durableIndex())
+                        .writeLong(heartbeat.sentAtNanos()).writeBoolean(heartbeat.inContact()));
+            }
+            case ToLearner.Grant grant -> {
+                end(begin(Packets.GRANT, grant.durableIndex())
+                        .writeLong(grant.askedAtNanos()).writeLong(grant.lengthNanos()));
+            }
+            case ToLearner.Stamp stamp -> {
+                // A server that knows no stamps takes this for a lease of no length.
+                end(begin(Packets.GRANT, 0)
+                        .writeLong(stamp.askedAtNanos()).writeLong(0).writeLong(stamp.acknowledgedIndex()));
+            }
+            case ToLearner.BarrierReply reply -> end(begin(Packets.BARRIER, reply.lastIndex()).writeLong(reply.id()));
         }
     }
 

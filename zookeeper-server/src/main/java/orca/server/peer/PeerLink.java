@@ -51,7 +51,7 @@ public abstract class PeerLink extends ByteToMessageDecoder {
     public final void stage() {
         seal();
         while (channel != null && !full.isEmpty()) {
-            var unused = channel.write(full.remove(), channel.voidPromise());
+            var _ = channel.write(full.remove(), channel.voidPromise());
             staged = true;
         }
     }
@@ -74,7 +74,7 @@ public abstract class PeerLink extends ByteToMessageDecoder {
         if (channel == null) {
             socket.close();
         } else {
-            var unused = channel.close();
+            var _ = channel.close();
         }
     }
 

@@ -28,17 +28,19 @@ final class StockLeaderLink extends LeaderLink {
 
     @Override
     public void send(ToLeader message) {
-        if (message instanceof ToLeader.Ack ack) {
-            while (!observer && acknowledgedIndex < ack.persistedIndex()) {
-                end(begin(Packets.ACK, ++acknowledgedIndex));
+        switch (message) {
+            case ToLeader.Ack ack -> {
+                while (!observer && acknowledgedIndex < ack.persistedIndex()) {
+                    end(begin(Packets.ACK, ++acknowledgedIndex));
+                }
             }
-        } else if (message instanceof ToLeader.HeartbeatReply) {
-            endWithTouches(begin(Packets.PING, 0));
-        } else if (message instanceof ToLeader.BarrierRequest request) {
-            barriers.add(request.id());
-            ByteBuf sync = begin(Packets.REQUEST, -1).writeLong(0).writeInt(0).writeInt(OpCode.sync);
-            Jute.writeString("/", sync);
-            end(sync);
+            case ToLeader.HeartbeatReply _ -> endWithTouches(begin(Packets.PING, 0));
+            case ToLeader.BarrierRequest request -> {
+                barriers.add(request.id());
+                ByteBuf sync = begin(Packets.REQUEST, -1).writeLong(0).writeInt(0).writeInt(OpCode.sync);
+                Jute.writeString("/", sync);
+                end(sync);
+            }
         }
     }
 

@@ -129,19 +129,22 @@ public final class Following {
                     store.force().join();
                 }
             }
-            if (type == Packets.COMMIT || type == Packets.INFORM) {
-                store.applyThrough(packet.getZxid());
-            } else if (type == Packets.NEWLEADER) {
-                // History first: a new epoch on a short log would win an election and erase committed writes.
-                store.force().join();
-                peer.finishHistoryUpdate(Zxids.epoch(epochZxid));
-                socket.send(Packets.ACK, epochZxid, null);
-            } else if (type == Packets.UPTODATE) {
-                // The role starts from a log that is on disk, whatever a stock leader has sent since NEWLEADER.
-                if (store.unpersistedBytes() > 0) {
+            switch (type) {
+                case Packets.COMMIT, Packets.INFORM -> store.applyThrough(packet.getZxid());
+                case Packets.NEWLEADER -> {
+                    // History first: a new epoch on a short log would win an election and erase committed writes.
                     store.force().join();
+                    peer.finishHistoryUpdate(Zxids.epoch(epochZxid));
+                    socket.send(Packets.ACK, epochZxid, null);
                 }
-                return packet;
+                case Packets.UPTODATE -> {
+                    // The role starts from a log that is on disk, whatever a stock leader has sent since NEWLEADER.
+                    if (store.unpersistedBytes() > 0) {
+                        store.force().join();
+                    }
+                    return packet;
+                }
+                default -> {}
             }
         }
     }

@@ -42,7 +42,7 @@ final class Standalone {
             started.begin(true);
             return started;
         });
-        var unused = term.ended().thenRunAsync(() -> {
+        var _ = term.ended().thenRunAsync(() -> {
             server.shutdown();
             node.unlessStopped(store, () -> {
                 store.settle();

@@ -107,7 +107,7 @@ abstract sealed class Term implements ClientService.Host, Actions permits Leader
             node.stopServing();
             drainTicket = replica().requestBarrier();
             drainUntilNanos = loop.nowNanos() + lingerNanos;
-            var unused = loop.schedule(() -> stepDown("the last writes did not become durable in time"),
+            var _ = loop.schedule(() -> stepDown("the last writes did not become durable in time"),
                     DRAIN_TIMEOUT_NANOS);
             wake();
         }

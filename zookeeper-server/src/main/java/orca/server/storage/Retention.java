@@ -35,7 +35,7 @@ public final class Retention {
                 if (SnapshotFiles.isIntact(snapshot.getValue())) {
                     Set<Path> needed = new HashSet<>(dirs.logsAfter(snapshot.getKey()).values());
                     needed.add(snapshot.getValue());
-                    return needed;
+                    return Set.copyOf(needed);
                 }
             }
         } catch (IOException e) {

@@ -56,7 +56,7 @@ final class Snapshotter {
     CompletableFuture<Boolean> request() {
         if (job != null) {
             // Has the owner look again once the way is clear.
-            var unused = job.done().thenRun(listener::persisted);
+            var _ = job.done().thenRun(listener::persisted);
         }
         if (requested == null) {
             requested = new CompletableFuture<>();

@@ -128,7 +128,7 @@ public final class Store {
 
     /** Starts to persist what is appended. */
     public void flush() {
-        var unused = submit(Flusher.Then.PERSIST);
+        var _ = submit(Flusher.Then.PERSIST);
     }
 
     /** Starts to fsync what is appended, whatever {@code forceSync} says. */

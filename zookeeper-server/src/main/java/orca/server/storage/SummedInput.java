@@ -48,7 +48,7 @@ final class SummedInput extends InputStream {
     }
 
     private boolean refill() throws IOException {
-        var unused = checksum();
+        var _ = checksum();
         summed = 0;
         position = 0;
         limit = in.readNBytes(buffer, 0, buffer.length);

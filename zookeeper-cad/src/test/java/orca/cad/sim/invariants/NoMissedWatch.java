@@ -14,7 +14,7 @@ public final class NoMissedWatch implements Invariant {
 
     @Override
     public void answered(Client client, Answer answer) {
-        Map<String, Entry> watched = watchedByClient.computeIfAbsent(client, unused -> new HashMap<>());
+        Map<String, Entry> watched = watchedByClient.computeIfAbsent(client, _ -> new HashMap<>());
         if (answer.source().mode() == Mode.WEAK || (answer instanceof Answer.Welcome welcome && welcome.expired())) {
             watched.clear();
         } else if (answer instanceof Answer.WatchEvent event) {

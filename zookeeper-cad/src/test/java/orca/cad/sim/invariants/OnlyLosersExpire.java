@@ -23,7 +23,7 @@ public final class OnlyLosersExpire implements Invariant {
 
     @Override
     public void answered(Client client, Answer answer) {
-        List<Entry> writes = acknowledged.computeIfAbsent(client, unused -> new ArrayList<>());
+        List<Entry> writes = acknowledged.computeIfAbsent(client, _ -> new ArrayList<>());
         if (answer instanceof Answer.Reply reply && reply.call().kind.writes() && answer.source().mode() != Mode.WEAK) {
             writes.add(reply.entry());
         } else if (answer instanceof Answer.Welcome welcome) {

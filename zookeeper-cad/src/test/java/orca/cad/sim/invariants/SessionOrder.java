@@ -23,7 +23,7 @@ public final class SessionOrder implements Invariant {
         if (answer instanceof Answer.Welcome welcome && welcome.expired()) {
             sessions.remove(client);
         } else if (answer instanceof Answer.Reply reply && answer.source().mode() != Mode.WEAK) {
-            check(sessions.computeIfAbsent(client, unused -> new Session()), reply);
+            check(sessions.computeIfAbsent(client, _ -> new Session()), reply);
         }
     }
 

@@ -55,7 +55,7 @@ public final class X509AuthenticationProvider implements AuthenticationProvider 
     @Override
     public boolean isValid(String id) {
         try {
-            var unused = new X500Principal(id);
+            var _ = new X500Principal(id);
             return true;
         } catch (IllegalArgumentException malformed) {
             return false;

@@ -47,8 +47,8 @@ add_flags() {
 
 # Starts "flags" afresh for a program that logs at the given level unless ZOO_LOG4J_PROP is set.
 common_flags() {
-    # Netty's buffers use the foreign memory API, which warns unless it is allowed.
-    flags=(--enable-native-access=ALL-UNNAMED "-Dzookeeper.log.dir=$ZOO_LOG_DIR"
+    # Netty takes a slower path without Unsafe, and warns without native access.
+    flags=(--sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED "-Dzookeeper.log.dir=$ZOO_LOG_DIR"
         "-Dzookeeper.log.file=${ZOO_LOG_FILE:-zookeeper.log}" "-Dzookeeper.root.logger=${ZOO_LOG4J_PROP:-$1,CONSOLE}")
 }
 

@@ -274,6 +274,9 @@ public final class Server {
     private List<String> command() throws IOException {
         var command = new ArrayList<String>();
         command.add(Commands.jdkTool("java"));
+        // As zkServer.sh allows them, for Netty.
+        command.add("--sun-misc-unsafe-memory-access=allow");
+        command.add("--enable-native-access=ALL-UNNAMED");
         command.add("-Dlog4j.configuration=" + directory.resolve("log4j.properties").toUri());
         command.add("-Dzookeeper.admin.enableServer=false");
         command.add("-Dzookeeper.jmx.log4j.disable=true");

@@ -15,7 +15,7 @@ final class LoopDisk implements Disk {
     private static final int BLOCK_BYTES = 4_096;
     /** Room for the ballast's own extent tree, which is then filled block by block. */
     private static final long SLACK_BYTES = 64L * BLOCK_BYTES;
-    /** EXT4_IOC_SHUTDOWN with EXT4_GOING_FLAGS_NOLOGFLUSH. Perl makes the ioctl, so no JVM needs native access. */
+    /** EXT4_IOC_SHUTDOWN with EXT4_GOING_FLAGS_NOLOGFLUSH. Perl makes the ioctl, so this needs no native access. */
     private static final String SHUTDOWN =
             "open(my $d, '<', $ARGV[0]) or die $!; my $f = pack('L', 2); ioctl($d, 0x8004587D, $f) or die $!";
 

@@ -104,7 +104,8 @@ class ScriptsIT {
         Process server = orca.launch("zkServer.sh", "--config", other.toString(), "start-foreground");
         try {
             patiently().until(() -> orca.server("--config", other.toString(), "status").status() == 0);
-            assertThat(server.info().arguments().orElseThrow()).contains("-Xmx128m", "-Dany=*");
+            assertThat(server.info().arguments().orElseThrow()).contains("-Xmx128m", "-Dany=*",
+                    "--sun-misc-unsafe-memory-access=allow");
         } finally {
             server.destroy();
             server.waitFor();

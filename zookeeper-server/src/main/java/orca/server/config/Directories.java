@@ -22,15 +22,14 @@ record Directories(Path data, Path log) {
     private static Optional<Path> path(Values values, String key) {
         return values.text(key).map(name -> {
             // To File, the empty name is the working directory.
-            if (name.isEmpty() || !new File(name).exists()) {
-                if (name.isEmpty() || NOT_MEANT_LITERALLY.matcher(name).find()) {
-                    throw values.invalid(key, "a plain path, with no quotes, variable, ~ or comment after it");
-                }
-                String asStockReadsIt = new String(name.getBytes(UTF_8), ISO_8859_1);
-                if (new File(asStockReadsIt).exists()) {
-                    throw new IllegalArgumentException(key + "=" + name + " does not exist, but " + asStockReadsIt
-                            + " does, which is how stock ZooKeeper reads that line; rename the directory");
-                }
+            boolean exists = new File(name).exists();
+            if (name.isEmpty() || (!exists && NOT_MEANT_LITERALLY.matcher(name).find())) {
+                throw values.invalid(key, "a plain path, with no quotes, variable, ~ or comment after it");
+            }
+            String asStockReadsIt = new String(name.getBytes(UTF_8), ISO_8859_1);
+            if (!exists && new File(asStockReadsIt).exists()) {
+                throw new IllegalArgumentException(key + "=" + name + " does not exist, but " + asStockReadsIt
+                        + " does, which is how stock ZooKeeper reads that line; rename the directory");
             }
             try {
                 return Path.of(name);

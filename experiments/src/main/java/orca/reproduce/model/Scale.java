@@ -10,7 +10,7 @@ import orca.compare.Jvm;
 /** How much is measured. Only {@link #FULL} gives figures to quote. */
 public enum Scale {
     FULL(5, 5, 10_000, 60_000, 3_000),
-    QUICK(5, 1, 2_000, 4_000, 1_000),
+    QUICK(5, 1, 2_000, 2_000, 1_000),
     /** Shows only that everything runs. */
     TINY(3, 1, 100, 0, 100);
 

@@ -156,6 +156,11 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.7.0</version>
         </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.8.1</version>
+        </plugin>
       </plugins>
     </pluginManagement>
     <plugins>

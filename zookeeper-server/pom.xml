@@ -120,7 +120,6 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
-        <version>3.8.1</version>
         <executions>
           <execution>
             <id>generate-fork</id>

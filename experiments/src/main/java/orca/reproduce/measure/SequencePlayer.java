@@ -13,7 +13,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import orca.faults.ensemble.Commands;
 import orca.faults.ensemble.Ensemble;
 import orca.faults.ensemble.Server;
 import orca.faults.history.Call;
@@ -58,7 +57,7 @@ final class SequencePlayer implements AutoCloseable {
         // A server lives for seconds, in which compiling all that is merely warm costs more than it saves.
         ensemble.servers().forEach(server -> server.addJvmOption("-XX:CompileThresholdScaling=15"));
         if (archiveClasses) {
-            ensemble.servers().forEach(server -> server.addJvmOption("-XX:+RecordDynamicDumpInfo"));
+            ensemble.servers().forEach(Server::recordClasses);
         }
         ensemble.startAll();
         ensemble.awaitServing();
@@ -109,8 +108,7 @@ final class SequencePlayer implements AutoCloseable {
             witness.list("/set-up");
         }
         Path archive = ensemble.directory().resolve("classes.jsa");
-        Commands.run(Commands.jdkTool("jcmd"), String.valueOf(ensemble.awaitLeader().pid()), "VM.cds", "dynamic_dump",
-                "\"" + archive + "\"");
+        ensemble.awaitLeader().archiveClasses(archive);
         ensemble.servers().forEach(server -> server.addJvmOption("-XX:-RecordDynamicDumpInfo")
                 .addJvmOption("-XX:SharedArchiveFile=" + archive));
         first.start();

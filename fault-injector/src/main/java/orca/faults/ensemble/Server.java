@@ -21,6 +21,8 @@ public final class Server {
     private static final String MAIN_CLASS = "org.apache.zookeeper.server.quorum.QuorumPeerMain";
     private static final Duration STOP_TIMEOUT = Duration.ofSeconds(30);
     private static final Duration WORD_TIMEOUT = Duration.ofSeconds(2);
+    /** A file from {@link #archiveClasses}, with which ORCA's servers start sooner. */
+    private static final @Nullable String CLASS_ARCHIVE = System.getProperty("orca.classArchive");
 
     private final int id;
     private final int clientPort;
@@ -101,6 +103,16 @@ public final class Server {
     public synchronized Server addJvmOption(String option) {
         jvmOptions.add(option);
         return this;
+    }
+
+    /** From the next start on, lets {@link #archiveClasses} work. */
+    public void recordClasses() {
+        addJvmOption("-XX:+RecordDynamicDumpInfo");
+    }
+
+    /** Writes the classes that the process has loaded to a file, for {@code -XX:SharedArchiveFile}. */
+    public void archiveClasses(Path archive) {
+        Commands.run(Commands.jdkTool("jcmd"), String.valueOf(pid()), "VM.cds", "dynamic_dump", "\"" + archive + "\"");
     }
 
     /** Starts the process and returns at once; see {@link Ensemble#awaitServing}. */
@@ -280,6 +292,9 @@ public final class Server {
         command.add("-Dlog4j.configuration=" + directory.resolve("log4j.properties").toUri());
         command.add("-Dzookeeper.admin.enableServer=false");
         command.add("-Dzookeeper.jmx.log4j.disable=true");
+        if (CLASS_ARCHIVE != null && distribution == Distribution.ORCA && program == null) {
+            command.add("-XX:SharedArchiveFile=" + CLASS_ARCHIVE);
+        }
         command.addAll(jvmOptions);
         if (program == null) {
             command.addAll(List.of("-cp", distribution.classPath(root), MAIN_CLASS));

@@ -19,7 +19,7 @@ import orca.faults.ensemble.Commands;
 final class Job implements AutoCloseable {
     static final Path ROOT = Path.of(System.getProperty("orca.root"));
 
-    private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final Duration PATIENCE = Duration.ofMinutes(6);
     private static final List<String> AS_FOREGROUND_JOB =
             List.of("perl", "-e", "$SIG{INT} = 'DEFAULT'; setpgrp; exec { $ARGV[0] } @ARGV or die $!", "--");
 

@@ -76,6 +76,7 @@ abstract class LeaderCrash {
         awaitEveryWorkerStuck();
         whileCutOff();
         crashed.kill();
+        ensemble.links().reset(crashed);
         ensemble.links().heal();
 
         assertThat(ensemble.awaitLeader()).isNotSameAs(crashed);
@@ -86,6 +87,7 @@ abstract class LeaderCrash {
                     .until(() -> !workload.journal().events("all", "stopped").isEmpty());
         }
         inspector = clients.open(1);
+        assertThat(read(Tenant.NOTES)).as("the blind write died with the leader").isNotEqualTo(Tenant.NOTE);
     }
 
     @AfterAll

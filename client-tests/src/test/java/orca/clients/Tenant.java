@@ -22,6 +22,8 @@ import org.apache.zookeeper.CreateMode;
  */
 final class Tenant implements AutoCloseable {
     static final String NODE = "/tenant/node";
+    static final String NOTES = "/tenant/notes";
+    static final String NOTE = "unread";
 
     /** Such as "tenant leads", "tenant yields" and "rival leads". */
     final List<String> leadership = new CopyOnWriteArrayList<>();
@@ -38,7 +40,7 @@ final class Tenant implements AutoCloseable {
     Tenant(Curators clients, Duration sessionTimeout) throws Exception {
         client = clients.open(0, Curators.PERSISTENT, sessionTimeout);
         client.getConnectionStateListenable().addListener((source, state) -> states.add(state));
-        client.create().creatingParentsIfNeeded().forPath("/tenant/notes");
+        client.create().creatingParentsIfNeeded().forPath(NOTES);
         node = new PersistentNode(client, CreateMode.EPHEMERAL, false, NODE, "here".getBytes(UTF_8));
         node.start();
         assertThat(node.waitForInitialCreate(Patience.LIMIT.toSeconds(), TimeUnit.SECONDS)).isTrue();
@@ -51,7 +53,7 @@ final class Tenant implements AutoCloseable {
 
     void writeBlindly() throws Exception {
         client.setData().inBackground((source, event) -> blindWrite.complete(event.getResultCode()))
-                .forPath("/tenant/notes", "unread".getBytes(UTF_8));
+                .forPath(NOTES, NOTE.getBytes(UTF_8));
     }
 
     long session() throws Exception {

@@ -60,6 +60,7 @@ class KafkaIT {
                 }
                 assertThat(change).isNotDone();
                 leader.kill();
+                ensemble.links().reset(leader);
                 ensemble.links().heal();
                 ensemble.awaitLeader();
 

@@ -11,13 +11,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Predicate;
 
 /**
  * The network between the servers: a proxy on every quorum and election link. A client passes one only if it is
  * given a {@link #distantAddress}.
  *
  * <p>A cut is silent. Nothing crosses it, not even a close, and no error is seen. What was sent meanwhile arrives once
- * it heals, as TCP would retransmit it, unless the sender has closed the connection or it was {@link #reset}.
+ * it heals, as TCP would retransmit it, unless the sender has closed the connection or it was {@link #reset}. A close
+ * just before the heal may be seen too late, so reset the links of a killed server if its last words must be lost.
  */
 public final class Links {
     /** A follower may call before its leader listens. Having accepted, the proxy must retry in its place. */
@@ -100,10 +102,18 @@ public final class Links {
     }
 
     /** Ends every connection between the two with a TCP reset, even across a cut. New ones may follow. */
-    public synchronized void reset(Server one, Server other) {
-        var pair = List.of(new Direction(one.id(), other.id()), new Direction(other.id(), one.id()));
+    public void reset(Server one, Server other) {
+        resetIf(List.of(new Direction(one.id(), other.id()), new Direction(other.id(), one.id()))::contains);
+    }
+
+    /** Resets every connection of one server. */
+    public void reset(Server server) {
+        resetIf(direction -> direction.from == server.id() || direction.to == server.id());
+    }
+
+    private synchronized void resetIf(Predicate<Direction> chosen) {
         tunnels.forEach((tunnel, direction) -> {
-            if (pair.contains(direction)) {
+            if (chosen.test(direction)) {
                 tunnel.close(true);
             }
         });

@@ -87,6 +87,20 @@ class LinksTest {
         assertThatThrownBy(() -> read(callee)).isInstanceOf(SocketException.class);
     }
 
+    @Test
+    void resetOfOneServerDiscardsItsLastWords() throws IOException {
+        callee.getOutputStream().write(2);
+        assertThat(read(caller)).isEqualTo(2);
+        links.isolate(one);
+        caller.getOutputStream().write(1);
+        caller.close();
+
+        links.reset(one);
+        links.heal();
+
+        assertThatThrownBy(() -> read(callee)).isInstanceOf(SocketException.class);
+    }
+
     private static int read(Socket socket) throws IOException {
         socket.setSoTimeout(20_000);
         return socket.getInputStream().read();

@@ -87,7 +87,6 @@ abstract class LeaderCrash {
                     .until(() -> !workload.journal().events("all", "stopped").isEmpty());
         }
         inspector = clients.open(1);
-        assertThat(read(Tenant.NOTES)).as("the blind write died with the leader").isNotEqualTo(Tenant.NOTE);
     }
 
     @AfterAll

@@ -22,6 +22,11 @@ class OrcaCrashIT extends LeaderCrash {
     }
 
     @Test
+    void blindWriteDiedWithTheLeader() throws Exception {
+        assertThat(read(Tenant.NOTES)).isNotEqualTo(Tenant.NOTE);
+    }
+
+    @Test
     void tenantThatLostAWriteYieldsBeforeItsRivalLeads() {
         eventually().untilAsserted(() -> assertThat(tenant.leadership).endsWith("rival leads"));
 
